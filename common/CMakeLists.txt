@@ -1,0 +1,2 @@
+folder_library(common PkgConfig::jansson PkgConfig::libcrypto PkgConfig::libevent_core)
+add_folders()

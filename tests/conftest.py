@@ -1,0 +1,32 @@
+"""What every test of the built programs shares."""
+
+import os
+
+import pytest
+from programs import Agent
+
+# No SDK may find its way to a cloud, a proxy or a metadata address.
+for name in list(os.environ):
+    if name.startswith(("AWS_", "E2B_", "RAYITO_", "CUBE_")) or name.lower().endswith("_proxy"):
+        del os.environ[name]
+os.environ.update(
+    AWS_EC2_METADATA_DISABLED="true",
+    AWS_CONFIG_FILE=os.devnull,
+    AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+    AWS_ENDPOINT_URL="http://127.0.0.1:9",
+    E2B_API_URL="http://127.0.0.1:9",
+    E2B_SANDBOX_URL="http://127.0.0.1:9",
+)
+
+
+@pytest.fixture
+def start_agent():
+    """Starts agents with the given flags, and checks afterwards that each ends cleanly."""
+    agents = []
+
+    def start(*flags, **popen):
+        agents.append(Agent(*flags, **popen))
+        return agents[-1]
+
+    yield start
+    assert [agent.stop() for agent in agents] == [0] * len(agents)
