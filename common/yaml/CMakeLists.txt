@@ -1,0 +1,1 @@
+folder_library(common_yaml common PkgConfig::yaml-0.1)
