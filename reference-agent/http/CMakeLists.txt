@@ -1,0 +1,1 @@
+folder_library(agent_http common PkgConfig::libevent_extra)

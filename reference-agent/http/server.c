@@ -1,0 +1,274 @@
+#include "http/server.h"
+
+#include <event2/bufferevent.h>
+#include <event2/listener.h>
+#include <string.h>
+#include <sys/queue.h>
+#include <sys/socket.h>
+
+#include "common/buffer.h"
+#include "common/json.h"
+#include "common/mem.h"
+#include "http/guard.h"
+
+enum { MAX_WRITE_BYTES = 1024 * 1024 };
+
+static const struct timeval idle_limit = { .tv_sec = HTTP_IDLE_SECONDS };
+
+struct connection {
+    LIST_ENTRY(connection) link;
+    struct http_server *server;
+    struct bufferevent *socket;
+    struct event *adoption;
+    struct evhttp_connection *evhttp; /* NULL until it is adopted */
+    struct http_call call;            /* its request is NULL between calls */
+};
+
+struct http_server {
+    struct evhttp *evhttp;
+    const struct options *options;
+    void (*handle)(struct http_call *call, void *arg);
+    void *arg;
+    LIST_HEAD(, connection) connections;
+    size_t adopted;
+};
+
+static struct connection *connection_of(const struct http_call *call)
+{
+    return CONTAINER_OF(call, struct connection, call);
+}
+
+/* For a connection that is about to close. */
+static void send_last_bytes(struct connection *connection, struct str bytes)
+{
+    if (bytes.len > 0)
+        (void)send(bufferevent_getfd(connection->socket), bytes.ptr, bytes.len, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+static void send_backlog(struct connection *connection)
+{
+    struct evbuffer *backlog = bufferevent_get_output(connection->socket);
+
+    evbuffer_unfreeze(backlog, true);
+    send_last_bytes(connection, buffer_str(backlog));
+}
+
+static void connection_free(struct connection *connection)
+{
+    LIST_REMOVE(connection, link);
+    event_free(connection->adoption);
+    bufferevent_decref(connection->socket);
+    free(connection);
+}
+
+static void on_close(UNUSED struct evhttp_connection *evhttp, void *arg)
+{
+    struct connection *connection = arg;
+    struct http_call *call = &connection->call;
+
+    if (call->gone)
+        call->gone(call->owner);
+    /* evhttp disowns an unanswered request when its client leaves. */
+    if (call->request && !evhttp_request_get_connection(call->request))
+        evhttp_request_free(call->request);
+    connection->server->adopted--;
+    connection_free(connection);
+}
+
+/* libevent 2.1 neither limits connections nor announces them. But it asks us for each one's bufferevent,
+ * and has made the connection that bufferevent's callback argument by the time this runs. */
+static void adopt(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
+{
+    struct connection *connection = arg;
+    void *evhttp;
+
+    bufferevent_getcb(connection->socket, NULL, NULL, NULL, &evhttp);
+    if (!evhttp) {
+        connection_free(connection);
+        return;
+    }
+    connection->evhttp = evhttp;
+    evhttp_connection_set_closecb(evhttp, on_close, connection);
+    if (++connection->server->adopted > HTTP_MAX_CONNECTIONS) {
+        send_last_bytes(connection, STR("HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n"
+                                        "Content-Length: 26\r\n\r\ntoo many connections (512)"));
+        evhttp_connection_free(evhttp);
+    }
+}
+
+static struct bufferevent *on_accept(struct event_base *loop, void *arg)
+{
+    struct connection *connection = NEW(struct connection);
+
+    connection->server = arg;
+    connection->socket = must(bufferevent_socket_new(loop, -1, 0));
+    bufferevent_incref(connection->socket);
+    bufferevent_set_max_single_write(connection->socket, MAX_WRITE_BYTES);
+    bufferevent_setwatermark(connection->socket, EV_READ, 0, HTTP_MAX_BODY_BYTES + HTTP_MAX_HEADER_BYTES);
+    connection->adoption = must(event_new(loop, -1, 0, adopt, connection));
+    event_active(connection->adoption, 0, 0);
+    LIST_INSERT_HEAD(&connection->server->connections, connection, link);
+    return connection->socket;
+}
+
+static const char *method_name(enum evhttp_cmd_type method)
+{
+    static const char *const names[] = { "GET",     "POST",  "HEAD",    "PUT",  "DELETE",
+                                         "OPTIONS", "TRACE", "CONNECT", "PATCH" };
+
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (method == 1U << i)
+            return names[i];
+    return "";
+}
+
+static void on_request(struct evhttp_request *request, void *arg)
+{
+    struct http_server *server = arg;
+    struct connection *connection = LIST_FIRST(&server->connections);
+    const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
+
+    while (connection->evhttp != evhttp_request_get_connection(request))
+        connection = LIST_NEXT(connection, link);
+
+    struct http_call *call = &connection->call;
+    *call = (struct http_call){
+        .request = request,
+        .method = method_name(evhttp_request_get_command(request)),
+        .path = path ? path : "",
+    };
+
+    /* Until the answer ends, read only to see a hang-up, and for as long as it takes. */
+    bufferevent_event_cb on_event;
+    bufferevent_getcb(connection->socket, NULL, NULL, &on_event, NULL);
+    bufferevent_setcb(connection->socket, NULL, NULL, on_event, connection->evhttp);
+    bufferevent_set_timeouts(connection->socket, NULL, &idle_limit);
+    bufferevent_enable(connection->socket, EV_READ);
+
+    const char *refusal =
+        guard_refusal(server->options, http_header(call, "Host").ptr, http_header(call, "Origin").ptr);
+    if (refusal)
+        http_reply(call, 403, "text/plain; charset=utf-8", str_from(refusal));
+    else
+        server->handle(call, server->arg);
+}
+
+struct http_server *http_server_new(struct event_base *loop, int fd, const struct options *options,
+                                    void (*handle)(struct http_call *call, void *arg), void *arg)
+{
+    struct http_server *server = NEW(struct http_server);
+    const unsigned flags = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC;
+
+    *server = (struct http_server){ must(evhttp_new(loop)), options, handle, arg, { NULL }, 0 };
+    evhttp_set_max_headers_size(server->evhttp, HTTP_MAX_HEADER_BYTES);
+    evhttp_set_max_body_size(server->evhttp, HTTP_MAX_BODY_BYTES);
+    evhttp_set_timeout_tv(server->evhttp, &idle_limit);
+    evhttp_set_default_content_type(server->evhttp, NULL);
+    evhttp_set_allowed_methods(server->evhttp, EVHTTP_REQ_GET | EVHTTP_REQ_POST | EVHTTP_REQ_PUT |
+                                                   EVHTTP_REQ_DELETE | EVHTTP_REQ_OPTIONS | EVHTTP_REQ_PATCH);
+    /* Without this, a client that is still sending too large a body sees a reset instead of the 413. */
+    evhttp_set_flags(server->evhttp, EVHTTP_SERVER_LINGERING_CLOSE);
+    evhttp_set_bevcb(server->evhttp, on_accept, server);
+    evhttp_set_gencb(server->evhttp, on_request, server);
+    must(evhttp_bind_listener(server->evhttp, must(evconnlistener_new(loop, NULL, NULL, flags, 0, fd))));
+    return server;
+}
+
+void http_server_free(struct http_server *server)
+{
+    struct connection *connection;
+
+    if (!server)
+        return;
+    LIST_FOREACH(connection, &server->connections, link)
+        send_backlog(connection);
+    evhttp_free(server->evhttp);
+    while ((connection = LIST_FIRST(&server->connections)))
+        connection_free(connection);
+    free(server);
+}
+
+struct str http_header(const struct http_call *call, const char *name)
+{
+    const char *value = evhttp_find_header(evhttp_request_get_input_headers(call->request), name);
+
+    return (struct str){ value, value ? strlen(value) : 0 };
+}
+
+struct str http_body(const struct http_call *call)
+{
+    return buffer_str(evhttp_request_get_input_buffer(call->request));
+}
+
+int http_socket(const struct http_call *call)
+{
+    return bufferevent_getfd(connection_of(call)->socket);
+}
+
+static void set_type(struct http_call *call, const char *type)
+{
+    if (type)
+        evhttp_add_header(evhttp_request_get_output_headers(call->request), "Content-Type", type);
+}
+
+/* Hands the request back to evhttp, which may close the connection as soon as it is answered. */
+static struct evhttp_request *finish(struct http_call *call)
+{
+    struct evhttp_request *request = call->request;
+
+    bufferevent_set_timeouts(connection_of(call)->socket, &idle_limit, &idle_limit);
+    *call = (struct http_call){ 0 };
+    return request;
+}
+
+void http_reply(struct http_call *call, int status, const char *type, struct str body)
+{
+    /* libevent's table of reasons ends at 417. */
+    const char *reason = status == 422 ? "Unprocessable Entity" : status == 429 ? "Too Many Requests" : NULL;
+
+    set_type(call, type);
+    buffer_add(evhttp_request_get_output_buffer(call->request), body);
+    evhttp_send_reply(finish(call), status, reason, NULL);
+}
+
+void http_reply_json(struct http_call *call, int status, json_t *body)
+{
+    json_append(evhttp_request_get_output_buffer(call->request), must(body), 0);
+    json_decref(body);
+    http_reply(call, status, "application/json", STR(""));
+}
+
+void http_stream_start(struct http_call *call, const char *type)
+{
+    set_type(call, type);
+    evhttp_send_reply_start(call->request, HTTP_OK, NULL);
+}
+
+static void on_drained(UNUSED struct evhttp_connection *evhttp, void *arg)
+{
+    struct http_call *call = arg;
+
+    if (call->drained)
+        call->drained(call->owner);
+}
+
+void http_stream_send(struct http_call *call, struct evbuffer *bytes)
+{
+    evhttp_send_reply_chunk_with_cb(call->request, bytes, on_drained, call);
+}
+
+size_t http_stream_backlog(const struct http_call *call)
+{
+    return evbuffer_get_length(bufferevent_get_output(connection_of(call)->socket));
+}
+
+void http_stream_end(struct http_call *call)
+{
+    evhttp_send_reply_end(finish(call));
+}
+
+void http_cut(struct http_call *call)
+{
+    send_backlog(connection_of(call));
+    evhttp_connection_free(evhttp_request_get_connection(finish(call)));
+}

@@ -1,0 +1,55 @@
+/* An HTTP/1.1 server on evhttp, with the guard, limits, and word of a client that leaves. */
+#pragma once
+
+#include <event2/event.h>
+#include <event2/http.h>
+#include <jansson.h>
+
+#include "runtime/options.h"
+
+enum {
+    HTTP_MAX_CONNECTIONS = 512,             /* a further one gets 503 */
+    HTTP_MAX_HEADER_BYTES = 32 * 1024,      /* 400 */
+    HTTP_MAX_BODY_BYTES = 10 * 1024 * 1024, /* 413; the largest code and variables fit, all escaped */
+    HTTP_IDLE_SECONDS = 640,                /* longer than any SDK keeps an unused connection */
+};
+
+/* One request. It is valid until http_reply*, http_stream_end or http_cut is called on it, or `gone` runs. */
+struct http_call {
+    struct evhttp_request *request;
+    const char *method, *path; /* the path is not percent-decoded, and has no query */
+
+    /* A handler that answers later sets these. Neither runs from inside a function of this file, but
+     * for `gone` from http_server_free. */
+    void (*gone)(void *owner);    /* the client has hung up */
+    void (*drained)(void *owner); /* all of the stream so far is with the operating system */
+    void *owner;
+};
+
+struct http_server;
+
+/* Takes over `fd`. What the guard refuses gets 403 and never reaches `handle`. */
+struct http_server *http_server_new(struct event_base *loop, int fd, const struct options *options,
+                                    void (*handle)(struct http_call *call, void *arg), void *arg);
+/* Accepts NULL. Sends what it can of finished answers without waiting. */
+void http_server_free(struct http_server *server);
+
+/* Empty if absent. */
+struct str http_header(const struct http_call *call, const char *name);
+struct str http_body(const struct http_call *call);
+int http_socket(const struct http_call *call);
+
+/* `type` is NULL for no Content-Type. */
+void http_reply(struct http_call *call, int status, const char *type, struct str body);
+/* Takes over the reference to `body`. */
+void http_reply_json(struct http_call *call, int status, json_t *body);
+
+/* A chunked 200. */
+void http_stream_start(struct http_call *call, const char *type);
+/* Empties `bytes`. */
+void http_stream_send(struct http_call *call, struct evbuffer *bytes);
+/* The bytes that still wait for the socket. */
+size_t http_stream_backlog(const struct http_call *call);
+void http_stream_end(struct http_call *call);
+/* Sends what it can without waiting, then drops the connection with the answer unfinished. */
+void http_cut(struct http_call *call);
