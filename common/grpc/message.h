@@ -1,0 +1,29 @@
+/* Protobuf messages, and gRPC's framing of them. */
+#pragma once
+
+#include <protobuf-c/protobuf-c.h>
+
+#include "common/arena.h"
+#include "common/buffer.h"
+
+enum { GRPC_PREFIX_BYTES = 5 };
+
+struct str pb_str(ProtobufCBinaryData bytes);
+/* Borrows `text`. */
+ProtobufCBinaryData pb_bytes(struct str text);
+/* Appends the message's encoding. */
+void pb_encode(struct evbuffer *out, const ProtobufCMessage *message);
+/* A message that lives as long as `arena`, or NULL if `bytes` is not one of this type. */
+void *pb_decode(struct arena *arena, const ProtobufCMessageDescriptor *type, struct str bytes);
+
+/* A `bytes` field that is declared as a oneof of one, by its number. `get` is false if it is absent. */
+bool pb_get_optional(const ProtobufCMessage *message, unsigned number, struct str *value);
+void pb_set_optional(ProtobufCMessage *message, unsigned number, struct str value);
+
+/* Moves all of `message` to `out`, behind its prefix. */
+void grpc_frame(struct evbuffer *out, struct evbuffer *message);
+
+enum grpc_unframed { GRPC_MESSAGE, GRPC_NEED_MORE, GRPC_TOO_LARGE, GRPC_COMPRESSED };
+/* On GRPC_MESSAGE, moves the first message of `in` to `message`, without its prefix. Otherwise neither
+ * changes. A length over `max_bytes` is reported as soon as the prefix is there. */
+enum grpc_unframed grpc_unframe(struct evbuffer *in, size_t max_bytes, struct evbuffer *message);
