@@ -1,0 +1,34 @@
+area: Reattach
+clauses:
+  - id: REATTACH-REPLAY
+    text: Reattach replays an execution's events from the given number on, also after it has ended.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REATTACH-LIVE
+    text: >-
+      Reattach follows a running execution to its end with no gap or repeat; from the number 0 it gives only
+      new events.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REATTACH-NO-INTERRUPT
+    text: Hanging up on a reattached stream does not interrupt the cell.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REATTACH-UNKNOWN
+    text: >-
+      A malformed execution id is an invalid argument, and an unknown one or another context's is not found.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REATTACH-RANGE
+    text: An event number that lies in the future, or is older than the last 4 MiB, is out of range.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REATTACH-LIMITS
+    text: An execution takes 8 subscribers, and a sandbox keeps at most 32 ended executions.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}

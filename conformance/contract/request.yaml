@@ -1,0 +1,37 @@
+area: Requests and refusals
+clauses:
+  - id: REQUEST-CODE-LIMIT
+    text: Code of up to 1 MiB is run, and longer code is refused as an invalid argument.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REQUEST-PRIVATE
+    text: The message of a refusal holds none of the request's code, variables or working directory.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REQUEST-EMPTY-CODE
+    text: >-
+      Empty code ends at once with no output and no error; CubeSandbox may refuse it as an invalid argument
+      instead.
+    source: >-
+      e2b-dev/code-interpreter template/server/main.py; TencentCloud/CubeSandbox
+      examples/run-code-env-inheritance/lightweight-code-interpreter/server.py
+    levels: {all: should}
+
+  - id: REQUEST-NULL-FIELDS
+    text: An optional request field that is null counts as absent.
+    source: e2b-dev/code-interpreter python/e2b_code_interpreter/code_interpreter_sync.py
+    levels: {e2b: must, cube: must}
+
+  - id: REQUEST-UNKNOWN-FIELD
+    text: A request field that the agent does not know is ignored.
+    source: https://github.com/TencentCloud/CubeSandbox/issues/934
+    levels: {all: should}
+
+  - id: REQUEST-MALFORMED
+    text: >-
+      A malformed request or an unknown route is promptly refused as the caller's mistake, and the agent goes
+      on serving.
+    source: https://github.com/TencentCloud/CubeSandbox/issues/934
+    levels: {all: should}

@@ -1,0 +1,102 @@
+area: Results
+clauses:
+  - id: RESULT-MAIN
+    text: The value of a cell's last expression is its main result, and a cell with no value has none.
+    source: >-
+      alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
+      python/tests/sync/test_basic.py
+    levels: {all: must}
+
+  - id: RESULT-DELIVERED
+    text: Every result is delivered with its own cell, however quickly cells follow one another.
+    source: https://github.com/e2b-dev/code-interpreter/issues/44
+    levels: {all: should}
+
+  - id: RESULT-DISPLAY
+    text: What a cell displays is a result that is not the main one, in the order of display.
+    source: >-
+      alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
+      python/tests/sync/test_streaming.py
+    levels: {all: must}
+
+  - id: RESULT-UPDATE
+    text: The update of a display is one more result, and clearing the output removes nothing.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: RESULT-MIME
+    text: Each well-known MIME type fills the result field of the same name.
+    source: >-
+      alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
+      python/tests/sync/test_custom_repr_object.py
+    levels: {all: must}
+
+  - id: RESULT-EXTRA
+    text: Any other MIME type goes to `extra`, and a value that is not a string travels as JSON.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {all: must, e2b: should, cube: should}
+
+  - id: RESULT-STRING-REPR
+    text: The text of a result is the kernel's own, so a Python string keeps its quotes.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: RESULT-STRING-BARE
+    text: The text of a string result comes without its enclosing quotes.
+    source: e2b-dev/code-interpreter python/tests/sync/env_vars/test_python.py
+    levels: {e2b: must, cube: should}
+
+  - id: RESULT-JSON
+    text: A Python dict or list also fills the `json` field.
+    source: e2b-dev/code-interpreter template/startup_scripts/0002_data.py
+    levels: {e2b: should}
+
+  - id: RESULT-SIZE
+    text: >-
+      A value over 8 MiB is left out, then the biggest values until the result fits in 12 MiB, and
+      `rayito/omitted` records the cut.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: RESULT-CHART
+    text: A matplotlib figure gives a PNG and a chart with its type, title and data.
+    source: >-
+      alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
+      python/tests/charts
+    levels: {all: must, cube: none}
+
+  - id: RESULT-CHART-TRUE
+    text: A chart holds the data that was plotted or is left out, and the PNG comes either way.
+    source: cellcheck
+    levels: {all: should, cube: none}
+
+  - id: RESULT-DATA
+    text: A DataFrame gives `data` that maps each column to its values.
+    source: >-
+      alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
+      python/tests/sync/test_data.py
+    levels: {all: must, cube: none}
+
+  - id: RESULT-DATA-ANY
+    text: >-
+      A Series, or a DataFrame of any column types, gives valid JSON as `data` or none, and never fails the
+      cell.
+    source: cellcheck
+    levels: {all: should, cube: none}
+
+  - id: RESULT-IMAGE
+    text: A PIL image gives a PNG.
+    source: >-
+      alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
+      python/tests/images
+    levels: {all: must, cube: none}
+
+  - id: RESULT-NOT-ELIDED
+    text: The text of a long Python sequence is not shortened.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {all: must, e2b: should, cube: none}
+
+  - id: RESULT-AFTER-RESET
+    text: Results still work after a cell has wiped the Python namespace.
+    source: cellcheck
+    levels: {all: should}
