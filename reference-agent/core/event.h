@@ -79,3 +79,8 @@ struct cell_event {
 
     enum refusal refusal; /* REFUSED */
 };
+
+/* An ERROR of the agent's own. It borrows `value`. */
+struct cell_event cell_event_error(enum error_cause cause, const char *value);
+/* A deep copy in one block, for the caller to free. The execution id stays borrowed. */
+struct cell_event *cell_event_copy(const struct cell_event *event, size_t *size);
