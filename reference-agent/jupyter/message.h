@@ -6,7 +6,10 @@
 
 #define JUPYTER_PROTOCOL_VERSION "5.3"
 
-enum { JUPYTER_SESSION_DIGITS = 32, JUPYTER_ID_SIZE = JUPYTER_SESSION_DIGITS + sizeof("_18446744073709551615") };
+enum {
+    JUPYTER_SESSION_DIGITS = 32,
+    JUPYTER_ID_SIZE = JUPYTER_SESSION_DIGITS + sizeof("_18446744073709551615")
+};
 
 /* One end of a conversation. */
 struct jupyter_session {
@@ -15,12 +18,14 @@ struct jupyter_session {
     uint64_t sent;
 };
 
-/* A verified message. The four parts are JSON objects, and the strings point into them. */
+/* A verified message. Its strings last as long as it does. */
 struct jupyter_message {
-    json_t *header, *parent_header, *metadata, *content;
+    json_t *header, *parent_header; /* objects */
     const char *type;
-    const char *parent_id; /* empty if it has no parent */
-    struct frames *route;  /* the frames before the delimiter: a sender's identity, or a topic */
+    const char *parent_id;        /* empty if it has no parent */
+    struct str metadata, content; /* unparsed and unchecked, since they may be huge or odd JSON */
+    struct frames *route;         /* the frames before the delimiter: a sender's identity, or a topic */
+    struct frames *frames;        /* all of them */
 };
 
 /* What to send. Only `type` is needed. */
@@ -36,8 +41,8 @@ void jupyter_session_init(struct jupyter_session *session, const char *key);
 struct frames *jupyter_build(struct jupyter_session *session, struct jupyter_draft draft,
                              char id[JUPYTER_ID_SIZE]);
 
-/* Verifies, parses and frees the frames; safe on any thread. Text that is not UTF-8, and escapes of
- * lone surrogates, become U+FFFD. Garbage gives NULL, with a constant reason in `*why`. */
+/* Takes over the frames, verifies them and parses the two headers; safe on any thread. Garbage gives
+ * NULL, with a constant reason in `*why`. */
 struct jupyter_message *jupyter_parse(struct frames *frames, const char *key, const char **why);
 /* Accepts NULL. */
 void jupyter_message_free(struct jupyter_message *message);

@@ -23,7 +23,8 @@ struct jupyter_socket *jupyter_socket_connect(struct event_base *loop, void *zmq
  * still unsent when the socket is freed gets a second to leave, during zmq_ctx_term. */
 struct jupyter_socket *jupyter_socket_bind(struct event_base *loop, void *zmq,
                                            const struct jupyter_connection *connection,
-                                           enum jupyter_channel channel, jupyter_receiver *receive, void *arg);
+                                           enum jupyter_channel channel, jupyter_receiver *receive,
+                                           void *arg);
 /* Accepts NULL. */
 void jupyter_socket_free(struct jupyter_socket *socket);
 

@@ -1,0 +1,1 @@
+folder_library(agent_jupyter common PkgConfig::libzmq)
