@@ -68,7 +68,8 @@ void commands_free(struct commands *commands);
  * and what that writes goes nowhere. At most 256 commands run, with 8 streams each. */
 struct command_stream *commands_start(struct commands *commands, const struct command_request *request,
                                       void (*wake)(void *reader), void *reader);
-/* `from_seq` 0 gives new output only. The last MiB can be replayed, until 30 s after the command ends. */
+/* `from_seq` 0 gives new output only. The last MiB can be replayed, until 30 s after the command ends
+ * (for the newest 64). */
 struct command_stream *commands_connect(struct commands *commands, uint32_t pid, uint64_t from_seq,
                                         void (*wake)(void *reader), void *reader);
 /* The next event, or NULL if there is none yet or the last has been taken. It is valid until the reader's

@@ -1,0 +1,1 @@
+folder_library(agent_commands agent_core agent_process)
