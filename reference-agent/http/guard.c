@@ -1,6 +1,7 @@
 #include "http/guard.h"
 
 #include <arpa/inet.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -14,7 +15,7 @@ static bool is_allowed(const struct options *options, const char *name)
     if (inet_pton(AF_INET, name, &address) == 1 || inet_pton(AF_INET6, name, &address) == 1)
         return true;
     for (size_t i = 0; i < options->allowed_host_count; i++)
-        if (strcasecmp(name, options->allowed_hosts[i]) == 0)
+        if (fnmatch(options->allowed_hosts[i], name, FNM_CASEFOLD) == 0)
             return true;
     return strcasecmp(name, "localhost") == 0;
 }

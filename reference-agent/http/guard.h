@@ -4,5 +4,6 @@
 #include "runtime/options.h"
 
 /* NULL if a request with these headers (NULL where absent) may pass; otherwise why not. `host` must be
- * an IP address, localhost or a name given with --allow-host, with or without a port. */
+ * an IP address, localhost or a name given with --allow-host (where * is any text), with or without a port.
+ */
 const char *guard_refusal(const struct options *options, const char *host, const char *origin);

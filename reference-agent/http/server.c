@@ -7,7 +7,6 @@
 #include <sys/socket.h>
 
 #include "common/buffer.h"
-#include "common/json.h"
 #include "common/mem.h"
 #include "http/guard.h"
 
@@ -229,13 +228,6 @@ void http_reply(struct http_call *call, int status, const char *type, struct str
     set_type(call, type);
     buffer_add(evhttp_request_get_output_buffer(call->request), body);
     evhttp_send_reply(finish(call), status, reason, NULL);
-}
-
-void http_reply_json(struct http_call *call, int status, json_t *body)
-{
-    json_append(evhttp_request_get_output_buffer(call->request), must(body), 0);
-    json_decref(body);
-    http_reply(call, status, "application/json", STR(""));
 }
 
 void http_stream_start(struct http_call *call, const char *type)

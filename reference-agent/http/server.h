@@ -3,7 +3,6 @@
 
 #include <event2/event.h>
 #include <event2/http.h>
-#include <jansson.h>
 
 #include "runtime/options.h"
 
@@ -14,7 +13,7 @@ enum {
     HTTP_IDLE_SECONDS = 640,                /* longer than any SDK keeps an unused connection */
 };
 
-/* One request. It is valid until http_reply*, http_stream_end or http_cut is called on it, or `gone` runs. */
+/* One request. It is valid until http_reply, http_stream_end or http_cut is called on it, or `gone` runs. */
 struct http_call {
     struct evhttp_request *request;
     const char *method, *path; /* the path is not percent-decoded, and has no query */
@@ -41,8 +40,6 @@ int http_socket(const struct http_call *call);
 
 /* `type` is NULL for no Content-Type. */
 void http_reply(struct http_call *call, int status, const char *type, struct str body);
-/* Takes over the reference to `body`. */
-void http_reply_json(struct http_call *call, int status, json_t *body);
 
 /* A chunked 200. */
 void http_stream_start(struct http_call *call, const char *type);
