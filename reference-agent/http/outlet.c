@@ -39,7 +39,7 @@ static void finish(struct outlet *outlet, int status, struct str text)
     if (self->call && self->streaming)
         http_stream_end(self->call);
     else if (self->call)
-        http_reply(self->call, status, text.len > 0 ? type : NULL, text);
+        http_reply(self->call, status, status == 204 ? NULL : type, text);
     free(self);
 }
 

@@ -1,0 +1,3 @@
+proto_library(agent_e2b_messages process.proto)
+folder_library(agent_e2b agent_e2b_messages agent_commands agent_http agent_relay common_grpc
+               PkgConfig::libcurl)
