@@ -168,7 +168,11 @@ static void launch(struct command *command, struct event_base *loop, const struc
     for (size_t i = 0; i < vars->count; i++)
         envp[i] = arena_printf(arena, "%s=%s", vars->items[i].name, vars->items[i].value);
 
-    struct process_spec spec = { argv, envp, arena_dup(arena, request->cwd), { -1, writers[0], writers[1] } };
+    struct process_spec spec = { .argv = argv,
+                                 .envp = envp,
+                                 .cwd = arena_dup(arena, request->cwd),
+                                 .stdio = { -1, writers[0], writers[1] },
+                                 .cpu_seconds = request->cpu_seconds };
 
     command->process = process_start(loop, &spec, &callbacks, command);
     arena_free(arena);

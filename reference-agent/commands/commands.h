@@ -20,6 +20,7 @@ struct command_request {
     const struct vars *environment; /* all of it: sandbox_environment with the call's merged on top */
     struct str cwd;                 /* absolute: the call's, or else sandbox_workdir */
     uint64_t timeout_ms;            /* 0 for none; suspended time does not count */
+    uint64_t cpu_seconds;           /* RLIMIT_CPU; 0 for none */
     bool kill_tree;                 /* signals reach every descendant, not just the process group */
 };
 

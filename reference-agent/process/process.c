@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/socket.h>
@@ -136,6 +137,7 @@ static void arrange_descriptors(posix_spawn_file_actions_t *actions, const int s
 static int spawn_keeper(pid_t *pid, const struct process_spec *spec, int keeper_fd)
 {
     char *program = path_program("cellcheck-keeper"), **argv = NULL;
+    char *cpu_seconds = xasprintf("%" PRIu64, spec->cpu_seconds);
     size_t argc = 0;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -143,6 +145,7 @@ static int spawn_keeper(pid_t *pid, const struct process_spec *spec, int keeper_
 
     PUSH(argv, argc) = program;
     PUSH(argv, argc) = "--start";
+    PUSH(argv, argc) = cpu_seconds;
     PUSH(argv, argc) = (char *)spec->cwd;
     for (char *const *word = spec->argv; *word; word++)
         PUSH(argv, argc) = *word;
@@ -160,6 +163,7 @@ static int spawn_keeper(pid_t *pid, const struct process_spec *spec, int keeper_
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     free(argv);
+    free(cpu_seconds);
     free(program);
     return error;
 }

@@ -4,6 +4,7 @@
 
 #include <event2/event.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 struct process;
@@ -13,7 +14,8 @@ struct process_spec {
     char *const *argv; /* argv[0] is looked up in the PATH of `envp` */
     char *const *envp;
     const char *cwd;
-    int stdio[3]; /* -1 for /dev/null; the caller still closes its own */
+    int stdio[3];         /* -1 for /dev/null; the caller still closes its own */
+    uint64_t cpu_seconds; /* RLIMIT_CPU; 0 for none */
 };
 
 enum process_failure { PROCESS_RAN, PROCESS_NO_CWD, PROCESS_NO_EXEC, PROCESS_NO_KEEPER };

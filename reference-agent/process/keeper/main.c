@@ -1,7 +1,7 @@
 /* cellcheck-keeper: the parent of one child, and the reaper of all its descendants.
  *
- *   cellcheck-keeper --start CWD PROGRAM [ARGUMENT]...    with its owner's socket as descriptor 3
- *   cellcheck-keeper --adopt PID FD                       PID is already its child
+ *   cellcheck-keeper --start CPU_SECONDS CWD PROGRAM [ARGUMENT]...    the owner's socket is descriptor 3
+ *   cellcheck-keeper --adopt PID FD                                   PID is already its child
  *
  * When the owner shuts the socket or dies, the keeper kills every descendant. It exits once it has none,
  * and so the end of the socket tells the owner that all are gone. */
@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,7 +34,8 @@ static void report(int fd, enum report_kind kind, int value)
     send(fd, &(struct report){ kind, value, getpid() }, sizeof(struct report), MSG_NOSIGNAL);
 }
 
-static _Noreturn void become_child(const char *cwd, char **argv, pid_t keeper, int failures)
+static _Noreturn void become_child(rlim_t cpu_seconds, const char *cwd, char **argv, pid_t keeper,
+                                   int failures)
 {
     sigset_t none;
 
@@ -43,6 +45,8 @@ static _Noreturn void become_child(const char *cwd, char **argv, pid_t keeper, i
         _exit(1);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
+    if (cpu_seconds > 0) /* SIGXCPU, and a second later SIGKILL */
+        setrlimit(RLIMIT_CPU, &(struct rlimit){ cpu_seconds, cpu_seconds + 1 });
     if (chdir(cwd) != 0) {
         report(failures, REPORT_NO_CWD, errno);
         _exit(1);
@@ -53,7 +57,7 @@ static _Noreturn void become_child(const char *cwd, char **argv, pid_t keeper, i
 }
 
 /* 0 after a failure, which has been reported. */
-static pid_t start_child(int owner, const char *cwd, char **argv)
+static pid_t start_child(int owner, rlim_t cpu_seconds, const char *cwd, char **argv)
 {
     struct report failure;
     int failures[2]; /* a successful exec closes it unwritten */
@@ -65,7 +69,7 @@ static pid_t start_child(int owner, const char *cwd, char **argv)
         return 0;
     }
     if (child == 0)
-        become_child(cwd, argv, keeper, failures[1]);
+        become_child(cpu_seconds, cwd, argv, keeper, failures[1]);
     close(failures[1]);
     if (read(failures[0], &failure, sizeof(failure)) != sizeof(failure))
         return child;
@@ -138,8 +142,8 @@ int main(int argc, char **argv)
     sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = wake }, NULL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
-    if (argc >= 4 && strcmp(argv[1], "--start") == 0) {
-        keeper.child = start_child(keeper.owner, argv[2], argv + 3);
+    if (argc >= 5 && strcmp(argv[1], "--start") == 0) {
+        keeper.child = start_child(keeper.owner, strtoull(argv[2], NULL, 10), argv[3], argv + 4);
     } else if (argc == 4 && strcmp(argv[1], "--adopt") == 0) {
         keeper = (struct keeper){ .child = (pid_t)strtol(argv[2], NULL, 10),
                                   .owner = (int)strtol(argv[3], NULL, 10) };

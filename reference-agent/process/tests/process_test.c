@@ -49,6 +49,7 @@ static void start(struct run *run, const char *cwd, char *program, char *script)
     struct process_spec spec = { .argv = (char *[]){ program, "-c", script, NULL },
                                  .envp = (char *[]){ "PATH=/usr/bin:/bin", "A=b", NULL },
                                  .cwd = cwd,
+                                 .cpu_seconds = 900,
                                  .stdio = { in[0], out[1], -1 } };
 
     *run =
@@ -89,10 +90,10 @@ TEST(the_child_gets_what_the_spec_says_and_nothing_else)
     char text[128] = "";
 
     signal(SIGINT, SIG_IGN);
-    start(&run, "/usr", "sh", "echo $A $PWD; ls /proc/self/fd; kill -INT $$");
+    start(&run, "/usr", "sh", "echo $A $PWD $(ulimit -t); ls /proc/self/fd; kill -INT $$");
     await(&run, &run.gone);
     assert_true(fread(text, 1, sizeof(text) - 1, run.output) > 0);
-    assert_string_equal(text, "b /usr\n0\n1\n2\n3\n");
+    assert_string_equal(text, "b /usr 900\n0\n1\n2\n3\n");
     assert_int_equal(WTERMSIG(run.end.status), SIGINT);
     finish(&run);
     signal(SIGINT, SIG_DFL);
