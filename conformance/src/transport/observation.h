@@ -109,7 +109,7 @@ struct observation {
     json_t *reply;
     json_t *headers; /* RAW: the response's, with lower-case names; else NULL */
 
-    uint64_t elapsed_ns;            /* from the start of the call to `end`, or to the reply */
+    uint64_t elapsed_ns;            /* from the start of the call to the answer's last byte */
     uint64_t started_ns, output_ns; /* to those points; 0 if never reached */
 
     const struct seen_event *events; /* the first LIMIT_EVENTS_KEPT */

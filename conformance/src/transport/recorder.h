@@ -27,11 +27,15 @@ bool recorder_wait(struct recorder *recorder, struct pollfd *watched);
 /* For a loop that waits by itself. False once the call is over; a stall passes inside. Otherwise the
  * caller may wait for `wait_ms` or until `cancel_fd` is readable, and then asks again. */
 bool recorder_may_wait(struct recorder *recorder, int *wait_ms, int *cancel_fd);
+/* Whether anything depends on when the call reaches its points of progress. */
+bool recorder_watched(const struct recorder *recorder);
 /* Makes the client keep the step's timeout: it hangs up then, and the outcome is timed_out. */
 void recorder_keep_timeout(struct recorder *recorder);
 
 /* Events of a cell or command. Text is copied. */
 void recorder_sent(struct recorder *recorder);
+/* Passes every point up to `progress`. The events do so by themselves. */
+void recorder_progress(struct recorder *recorder, enum progress progress);
 /* The number of the event that is told next. Dialects without numbers never call it. */
 void recorder_seq(struct recorder *recorder, uint64_t seq);
 void recorder_started(struct recorder *recorder, struct str execution_id, uint64_t count);
@@ -41,6 +45,8 @@ void recorder_result(struct recorder *recorder, json_t *result, size_t bytes);
 /* An agent's own error names, such as ExecutionTimeout, give their outcomes; others give `error`. */
 void recorder_error(struct recorder *recorder, struct str name, struct str value, struct str traceback);
 void recorder_keepalive(struct recorder *recorder);
+/* An event of a type that the contract does not have. */
+void recorder_unknown(struct recorder *recorder);
 void recorder_end(struct recorder *recorder, uint64_t count);
 /* A command's `end`. */
 void recorder_exit(struct recorder *recorder, int64_t exit_code);
@@ -55,6 +61,10 @@ void recorder_closed(struct recorder *recorder);
 /* The call is over with this outcome, whatever the events said. The first such call counts. */
 void recorder_stop(struct recorder *recorder, enum outcome outcome, const char *format, ...) PRINTF(3, 4);
 bool recorder_stopped(const struct recorder *recorder);
+/* As things stand. */
+enum outcome recorder_outcome(const struct recorder *recorder);
+/* For a call that was timed elsewhere: takes the place of the recorder's own measure. */
+void recorder_elapsed(struct recorder *recorder, uint64_t elapsed_ns);
 /* Counts values that parsing will allocate. False, with the call stopped, past LIMIT_VALUES. */
 bool recorder_afford(struct recorder *recorder, size_t values);
 

@@ -95,3 +95,5 @@ struct step {
 };
 
 const char *operation_name(enum operation op);
+/* RUN, REATTACH and COMMAND are answered by a stream of events. */
+bool operation_streams(enum operation op);

@@ -59,6 +59,8 @@ struct transport {
 /* False unless `url` has one of the four schemes and a host. */
 bool url_dialect(const char *url, enum dialect *dialect);
 const char *dialect_name(enum dialect dialect);
+/* The refusal that a gRPC or HTTP status other than success stands for. */
+enum outcome outcome_of_status(enum dialect dialect, int status);
 
 /* A gRPC or HTTP handle, by the URL's scheme. It connects on first use, and again whenever the
  * connection was lost. `endpoint` must outlive it. A bad URL makes every step unreachable. */
