@@ -42,6 +42,16 @@ void *pb_decode(struct arena *arena, const ProtobufCMessageDescriptor *type, str
     return protobuf_c_message_unpack(type, &allocator, bytes.len, (const uint8_t *)bytes.ptr);
 }
 
+Rayito__Entry *pb_entry(struct arena *arena, struct str key, struct str value)
+{
+    Rayito__Entry *entry = ARENA_NEW(arena, Rayito__Entry);
+
+    rayito__entry__init(entry);
+    entry->key = pb_bytes(key);
+    entry->value = pb_bytes(value);
+    return entry;
+}
+
 bool pb_get_optional(const ProtobufCMessage *message, unsigned number, struct str *value)
 {
     const ProtobufCFieldDescriptor *field =

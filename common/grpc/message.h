@@ -1,10 +1,9 @@
 /* Protobuf messages, and gRPC's framing of them. */
 #pragma once
 
-#include <protobuf-c/protobuf-c.h>
-
 #include "common/arena.h"
 #include "common/buffer.h"
+#include "common/grpc/rayito.pb-c.h"
 
 enum { GRPC_PREFIX_BYTES = 5 };
 
@@ -15,6 +14,9 @@ ProtobufCBinaryData pb_bytes(struct str text);
 void pb_encode(struct evbuffer *out, const ProtobufCMessage *message);
 /* A message that lives as long as `arena`, or NULL if `bytes` is not one of this type. */
 void *pb_decode(struct arena *arena, const ProtobufCMessageDescriptor *type, struct str bytes);
+
+/* One entry of a map. It lives as long as `arena` and borrows its text. */
+Rayito__Entry *pb_entry(struct arena *arena, struct str key, struct str value);
 
 /* A `bytes` field that is declared as a oneof of one, by its number. `get` is false if it is absent. */
 bool pb_get_optional(const ProtobufCMessage *message, unsigned number, struct str *value);

@@ -1,0 +1,65 @@
+/* What the dialect's parts share. */
+#pragma once
+
+#include "common/grpc/message.h"
+#include "rayito/generation.h"
+#include "rayito/lifecycle.h"
+#include "rayito/payload.h"
+#include "rayito/rayito.h"
+#include "rayito/server.h"
+
+struct rayito {
+    struct agent *agent;
+    struct service *service;
+    struct wire *wire;
+    struct token *token;
+    const struct generation *generation;
+    char *language_rule;
+    uint32_t cpu_count;
+    uint64_t memory_bytes;
+    struct grpc_server *server;
+    struct hooks *hooks;
+
+    /* The hooks write these and Health reports them. */
+    struct lifecycle lifecycle;
+    struct payload payload;
+    int64_t run_unix_ms, clock_offset_ms;
+    bool kernel_state_lost;
+};
+
+/* A call that has passed the guard and the token. All but the outlet is borrowed until its method returns. */
+struct call {
+    struct rayito *rayito;
+    struct tenant *tenant;
+    struct outlet *outlet;
+    struct arena *arena;
+    const void *request; /* the method's message */
+};
+
+/* Each finishes the outlet. */
+void answer_message(struct outlet *outlet, const ProtobufCMessage *message);
+void answer_status(struct outlet *outlet, enum grpc_status status, const char *text);
+void answer_refusal(struct outlet *outlet, enum refusal_kind kind, const char *text);
+
+/* Adds a request's `envs`. False if one cannot be a variable. */
+bool decode_vars(Rayito__Entry *const *entries, size_t count, struct vars *vars);
+
+void serve_health(const struct call *call);
+
+void serve_execute(const struct call *call);
+void serve_reattach(const struct call *call);
+void serve_create_context(const struct call *call);
+void serve_list_contexts(const struct call *call);
+void serve_restart_context(const struct call *call);
+void serve_destroy_context(const struct call *call);
+
+void serve_start(const struct call *call);
+void serve_connect(const struct call *call);
+void serve_send_signal(const struct call *call);
+
+/* Takes over `fd`. */
+struct hooks *hooks_new(struct rayito *rayito, int fd);
+/* Accepts NULL. */
+void hooks_free(struct hooks *hooks);
+/* When the agent ends the sandbox by itself; 0 for never. */
+int64_t hooks_deadline_unix_ms(const struct rayito *rayito);

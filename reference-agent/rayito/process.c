@@ -1,0 +1,183 @@
+/* ProcessService's Start, Connect and SendSignal. */
+#include "commands/commands.h"
+#include "rayito/dialect.h"
+#include "relay/relay.h"
+
+enum { PROCESS_KEEPALIVE_MS = 30 * 1000 };
+
+struct process_feed {
+    struct feed feed;
+    struct command_stream *stream;
+};
+
+static void encode_end(const struct command_event *event, Rayito__ProcessEvent message, struct evbuffer *out)
+{
+    static const struct {
+        const char *status, *error_code, *error_text;
+    } shapes[] = {
+        [COMMAND_EXITED] = { "exited", NULL, NULL },
+        [COMMAND_SIGNALED] = { "signaled", NULL, NULL },
+        [COMMAND_TIMED_OUT] = { "timeout", "deadline_exceeded", "the command exceeded its timeout" },
+        [COMMAND_SUSPENDING] = { "suspending", "suspending", "the sandbox is suspending; connect again" },
+        [COMMAND_TRUNCATED] = { "output_truncated", "output_truncated", "this stream fell too far behind" },
+    };
+    Rayito__EndEvent end = RAYITO__END_EVENT__INIT;
+    Rayito__StreamError error = RAYITO__STREAM_ERROR__INIT;
+
+    error.code = pb_bytes(str_from(shapes[event->end].error_code));
+    error.message = pb_bytes(str_from(shapes[event->end].error_text));
+    end.status = pb_bytes(str_from(shapes[event->end].status));
+    end.exited = error.code.len == 0;
+    end.error = end.exited ? NULL : &error;
+    end.exit_code = event->exit_code;
+    end.signal = event->signal;
+    if (event->signal != 0)
+        end.has_signal_case = RAYITO__END_EVENT__HAS_SIGNAL_SIGNAL;
+    message.event_case = RAYITO__PROCESS_EVENT__EVENT_END;
+    message.end = &end;
+    pb_encode(out, &message.base);
+}
+
+static void encode(const struct command_event *event, struct evbuffer *out)
+{
+    Rayito__ProcessEvent message = RAYITO__PROCESS_EVENT__INIT;
+    Rayito__StartEvent start = RAYITO__START_EVENT__INIT;
+    Rayito__DataEvent data = RAYITO__DATA_EVENT__INIT;
+
+    if (event->kind == COMMAND_END) {
+        encode_end(event, message, out);
+        return;
+    }
+    if (event->kind == COMMAND_STARTED) {
+        start.pid = (uint32_t)event->pid;
+        message.event_case = RAYITO__PROCESS_EVENT__EVENT_START;
+        message.start = &start;
+    } else {
+        data.output_case =
+            event->kind == COMMAND_STDOUT ? RAYITO__DATA_EVENT__OUTPUT_OUT : RAYITO__DATA_EVENT__OUTPUT_ERR;
+        data.out = pb_bytes(event->bytes); /* one union with `err` */
+        data.seq = event->seq;
+        message.event_case = RAYITO__PROCESS_EVENT__EVENT_DATA;
+        message.data = &data;
+    }
+    pb_encode(out, &message.base);
+}
+
+static enum feed_step step(struct feed *feed, struct outlet *outlet, struct evbuffer *scratch)
+{
+    const struct command_event *event =
+        command_stream_next(CONTAINER_OF(feed, struct process_feed, feed)->stream);
+
+    if (!event)
+        return FEED_EMPTY;
+    if (event->kind == COMMAND_REFUSED) {
+        answer_refusal(outlet, event->refusal.kind, event->refusal.message);
+    } else if (event->kind == COMMAND_END && event->end == COMMAND_TERMINATING) {
+        answer_status(outlet, GRPC_UNAVAILABLE, refusal_message(REFUSED_TERMINATING));
+    } else {
+        encode(event, scratch);
+        outlet->send(outlet, scratch);
+        if (event->kind != COMMAND_END)
+            return FEED_WROTE;
+        answer_status(outlet, GRPC_OK, "");
+    }
+    return FEED_FINISHED;
+}
+
+static void keepalive(UNUSED struct feed *feed, struct outlet *outlet, struct evbuffer *scratch)
+{
+    Rayito__ProcessEvent message = RAYITO__PROCESS_EVENT__INIT;
+    Rayito__Empty empty = RAYITO__EMPTY__INIT;
+
+    message.event_case = RAYITO__PROCESS_EVENT__EVENT_KEEPALIVE;
+    message.keepalive = &empty;
+    pb_encode(scratch, &message.base);
+    outlet->send(outlet, scratch);
+}
+
+static void close_feed(struct feed *feed, UNUSED bool hang_up)
+{
+    struct process_feed *process = CONTAINER_OF(feed, struct process_feed, feed);
+
+    command_stream_close(process->stream);
+    free(process);
+}
+
+/* The caller sets the stream before it returns to the loop. */
+static struct process_feed *feed_new(const struct call *call, struct relay **relay)
+{
+    struct process_feed *process = NEW(struct process_feed);
+
+    process->feed = (struct feed){ step, keepalive, close_feed, PROCESS_KEEPALIVE_MS };
+    *relay = relay_start(call->rayito->agent->loop, &process->feed, call->outlet);
+    return process;
+}
+
+static void start(const struct call *call, const Rayito__StartRequest *request, const struct vars *vars)
+{
+    const Rayito__ProcessConfig *config = request->process;
+    struct vars environment = sandbox_environment(call->tenant->sandbox);
+    struct str *arguments = arena_alloc(call->arena, config->n_args + 1, sizeof(*arguments));
+    struct command_request command = {
+        .program = pb_str(config->cmd),
+        .arguments = arguments,
+        .argument_count = config->n_args,
+        .environment = &environment,
+        .cwd = config->cwd.len > 0 ? pb_str(config->cwd) : str_from(sandbox_workdir(call->tenant->sandbox)),
+        .timeout_ms = request->timeout_ms,
+        .cpu_seconds = call->rayito->payload.cpu_seconds,
+        .kill_tree = request->kill_tree,
+    };
+    struct relay *relay;
+    struct process_feed *process = feed_new(call, &relay);
+
+    for (size_t i = 0; i < config->n_args; i++)
+        arguments[i] = pb_str(config->args[i]);
+    vars_merge(&environment, vars);
+    process->stream = commands_start(call->tenant->commands, &command, relay_wake, relay);
+    vars_clear(&environment);
+}
+
+void serve_start(const struct call *call)
+{
+    const Rayito__StartRequest *request = call->request;
+    struct str user = request->user ? pb_str(request->user->username) : STR("");
+    struct vars vars = { 0 };
+
+    if (!request->process)
+        answer_status(call->outlet, GRPC_INVALID_ARGUMENT, "process is missing");
+    else if (str_is(user, "root"))
+        answer_status(call->outlet, GRPC_PERMISSION_DENIED, "commands cannot ask to run as root");
+    else if (user.len > 0 && !str_is(user, "user"))
+        answer_status(call->outlet, GRPC_INVALID_ARGUMENT,
+                      "the only user is `user`, which stands for the agent's own account");
+    else if (request->open_stdin)
+        answer_status(call->outlet, GRPC_UNIMPLEMENTED, "this agent gives commands no standard input");
+    else if (!decode_vars(request->process->envs, request->process->n_envs, &vars))
+        answer_status(call->outlet, GRPC_INVALID_ARGUMENT, refusal_message(REFUSED_BAD_VARS));
+    else
+        start(call, request, &vars);
+    vars_clear(&vars);
+}
+
+void serve_connect(const struct call *call)
+{
+    const Rayito__ConnectRequest *request = call->request;
+    struct relay *relay;
+    struct process_feed *process = feed_new(call, &relay);
+
+    process->stream =
+        commands_connect(call->tenant->commands, request->pid, request->from_seq, relay_wake, relay);
+}
+
+void serve_send_signal(const struct call *call)
+{
+    const Rayito__SendSignalRequest *request = call->request;
+    struct command_refusal refusal = commands_signal(call->tenant->commands, request->pid, request->signal);
+    Rayito__Empty empty = RAYITO__EMPTY__INIT;
+
+    if (refusal.kind != KIND_NONE)
+        answer_refusal(call->outlet, refusal.kind, refusal.message);
+    else
+        answer_message(call->outlet, &empty.base);
+}
