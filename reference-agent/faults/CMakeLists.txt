@@ -1,0 +1,1 @@
+folder_library(agent_faults agent_http agent_relay common_grpc)
