@@ -250,14 +250,12 @@ static const struct hook *find_hook(const char *path)
     return NULL;
 }
 
-static void answer_hook(struct hooks *hooks, const struct hook *hook, struct http_call *http)
+static void answer_hook(struct hooks *hooks, const struct hook *hook, struct str body, struct outlet *outlet)
 {
     struct rayito *rayito = hooks->rayito;
     const struct lifecycle *lifecycle = &rayito->lifecycle;
-    struct outlet *outlet = http_outlet(http, rayito->wire, WIRE_HOOKS, "application/json");
-    struct hook_call call = { http_body(http), HTTP_OK, must(json_pack("{ss}", "hook", hook->name)) };
+    struct hook_call call = { body, HTTP_OK, must(json_pack("{ss}", "hook", hook->name)) };
     const char *outcome = hook->run == hook_terminate ? "terminating" : "illegal";
-    struct evbuffer *text = buffer_new();
 
     if (rayito->agent->tenant)
         outcome = hook->run(hooks, rayito->agent->tenant, &call);
@@ -267,26 +265,32 @@ static void answer_hook(struct hooks *hooks, const struct hook *hook, struct htt
         call.reply, json_pack("{ss ss sI sI}", "outcome", outcome, "phase", phase_name(lifecycle->phase),
                               "suspend_generation", (json_int_t)lifecycle->suspend_generation,
                               "resume_generation", (json_int_t)lifecycle->resume_generation));
-    json_append(text, call.reply, 0);
-    outlet->finish(outlet, call.status, buffer_str(text));
-    evbuffer_free(text);
-    json_decref(call.reply);
+    outlet_finish_json(outlet, call.status, call.reply);
 }
 
-static void on_request(struct http_call *http, void *hooks)
+static void refuse(struct http_call *http, int status, const char *outcome, const char *message)
 {
+    outlet_finish_json(http_outlet(http, NULL, WIRE_HOOKS, &http_json_types), status,
+                       json_pack("{ss ss}", "outcome", outcome, "message", message));
+}
+
+static void on_request(struct http_call *http, void *arg)
+{
+    struct hooks *hooks = arg;
     const struct hook *hook = find_hook(http->path);
 
-    if (!peer_is_trusted(http_socket(http)))
-        http_reply_json(http, 403,
-                        json_pack("{ss ss}", "outcome", "peer_refused", "message",
-                                  "on this machine, only the agent's own user and root may call its hooks"));
-    else if (!hook)
-        http_reply_json(http, HTTP_NOTFOUND, json_pack("{ss}", "message", "there is no such hook"));
-    else if (strcmp(http->method, "POST") != 0)
-        http_reply_json(http, HTTP_BADMETHOD, json_pack("{ss}", "message", "a hook is called with POST"));
-    else
-        answer_hook(hooks, hook, http);
+    if (!peer_is_trusted(http_socket(http))) {
+        refuse(http, 403, "peer_refused",
+               "on this machine, only the agent's own user and root may call its hooks");
+    } else if (!hook) {
+        refuse(http, HTTP_NOTFOUND, "unknown_hook", "there is no such hook");
+    } else if (strcmp(http->method, "POST") != 0) {
+        refuse(http, HTTP_BADMETHOD, "wrong_method", "a hook is called with POST");
+    } else {
+        struct outlet *outlet = http_outlet(http, hooks->rayito->wire, WIRE_HOOKS, &http_json_types);
+
+        answer_hook(hooks, hook, http_body(http), outlet);
+    }
 }
 
 struct hooks *hooks_new(struct rayito *rayito, int fd)
