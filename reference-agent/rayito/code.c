@@ -40,7 +40,7 @@ static void refuse(const struct pending *pending, enum refusal refusal)
                        "create_code_context instead");
     else
         text = xstrdup(refusal_message(refusal));
-    answer_refusal(pending->outlet, refusal_kind(refusal), text);
+    finish_refused(pending->outlet, refusal_kind(refusal), text);
     free(text);
 }
 
@@ -54,7 +54,7 @@ static void write_event(void *pending, const struct cell_event *event, struct ou
     encode_cell_event(event, scratch);
     outlet->send(outlet, scratch);
     if (event->kind == EVENT_END)
-        answer_status(outlet, GRPC_OK, "");
+        finish_status(outlet, GRPC_OK, "");
 }
 
 static void write_keepalive(UNUSED void *pending, struct outlet *outlet, struct evbuffer *scratch)
@@ -138,7 +138,7 @@ void serve_execute(const struct call *call)
     };
 
     if (!utf8_valid(cell.code)) {
-        answer_status(call->outlet, GRPC_INVALID_ARGUMENT, "code is not valid UTF-8");
+        finish_status(call->outlet, GRPC_INVALID_ARGUMENT, "code is not valid UTF-8");
         return;
     }
     enum refusal refusal = check_cell(call, &cell, decode_vars(request->envs, request->n_envs, &vars));
@@ -169,7 +169,7 @@ static void on_reply(struct reply *reply, enum refusal refusal, const struct con
     if (refusal != NOT_REFUSED)
         refuse(pending, refusal);
     else
-        answer_message(pending->outlet, &response.base);
+        finish_with(pending->outlet, &response.base);
     free(pending);
 }
 
@@ -219,7 +219,7 @@ void serve_list_contexts(const struct call *call)
         list[i]->language = pb_bytes(str_from(contexts[i].language));
         list[i]->cwd = pb_bytes(str_from(contexts[i].cwd));
     }
-    answer_message(call->outlet, &response.base);
+    finish_with(call->outlet, &response.base);
 }
 
 void serve_restart_context(const struct call *call)

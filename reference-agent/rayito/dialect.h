@@ -37,9 +37,9 @@ struct call {
 };
 
 /* Each finishes the outlet. */
-void answer_message(struct outlet *outlet, const ProtobufCMessage *message);
-void answer_status(struct outlet *outlet, enum grpc_status status, const char *text);
-void answer_refusal(struct outlet *outlet, enum refusal_kind kind, const char *text);
+void finish_with(struct outlet *outlet, const ProtobufCMessage *message);
+void finish_status(struct outlet *outlet, enum grpc_status status, const char *text);
+void finish_refused(struct outlet *outlet, enum refusal_kind kind, const char *text);
 
 /* Adds a request's `envs`. False if one cannot be a variable. */
 bool decode_vars(Rayito__Entry *const *entries, size_t count, struct vars *vars);

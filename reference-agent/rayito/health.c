@@ -45,5 +45,5 @@ void serve_health(const struct call *call)
         health.cpu_count = rayito->cpu_count;
         health.memory_total_bytes = rayito->memory_bytes;
     }
-    answer_message(call->outlet, &health.base);
+    finish_with(call->outlet, &health.base);
 }

@@ -71,15 +71,15 @@ static enum feed_step step(struct feed *feed, struct outlet *outlet, struct evbu
     if (!event)
         return FEED_EMPTY;
     if (event->kind == COMMAND_REFUSED) {
-        answer_refusal(outlet, event->refusal.kind, event->refusal.message);
+        finish_refused(outlet, event->refusal.kind, event->refusal.message);
     } else if (event->kind == COMMAND_END && event->end == COMMAND_TERMINATING) {
-        answer_status(outlet, GRPC_UNAVAILABLE, refusal_message(REFUSED_TERMINATING));
+        finish_status(outlet, GRPC_UNAVAILABLE, refusal_message(REFUSED_TERMINATING));
     } else {
         encode(event, scratch);
         outlet->send(outlet, scratch);
         if (event->kind != COMMAND_END)
             return FEED_WROTE;
-        answer_status(outlet, GRPC_OK, "");
+        finish_status(outlet, GRPC_OK, "");
     }
     return FEED_FINISHED;
 }
@@ -145,16 +145,16 @@ void serve_start(const struct call *call)
     struct vars vars = { 0 };
 
     if (!request->process)
-        answer_status(call->outlet, GRPC_INVALID_ARGUMENT, "process is missing");
+        finish_status(call->outlet, GRPC_INVALID_ARGUMENT, "process is missing");
     else if (str_is(user, "root"))
-        answer_status(call->outlet, GRPC_PERMISSION_DENIED, "commands cannot ask to run as root");
+        finish_status(call->outlet, GRPC_PERMISSION_DENIED, "commands cannot ask to run as root");
     else if (user.len > 0 && !str_is(user, "user"))
-        answer_status(call->outlet, GRPC_INVALID_ARGUMENT,
+        finish_status(call->outlet, GRPC_INVALID_ARGUMENT,
                       "the only user is `user`, which stands for the agent's own account");
     else if (request->open_stdin)
-        answer_status(call->outlet, GRPC_UNIMPLEMENTED, "this agent gives commands no standard input");
+        finish_status(call->outlet, GRPC_UNIMPLEMENTED, "this agent gives commands no standard input");
     else if (!decode_vars(request->process->envs, request->process->n_envs, &vars))
-        answer_status(call->outlet, GRPC_INVALID_ARGUMENT, refusal_message(REFUSED_BAD_VARS));
+        finish_status(call->outlet, GRPC_INVALID_ARGUMENT, refusal_message(REFUSED_BAD_VARS));
     else
         start(call, request, &vars);
     vars_clear(&vars);
@@ -177,7 +177,7 @@ void serve_send_signal(const struct call *call)
     Rayito__Empty empty = RAYITO__EMPTY__INIT;
 
     if (refusal.kind != KIND_NONE)
-        answer_refusal(call->outlet, refusal.kind, refusal.message);
+        finish_refused(call->outlet, refusal.kind, refusal.message);
     else
-        answer_message(call->outlet, &empty.base);
+        finish_with(call->outlet, &empty.base);
 }

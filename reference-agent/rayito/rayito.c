@@ -29,22 +29,22 @@ static const struct method {
       false },
 };
 
-void answer_status(struct outlet *outlet, enum grpc_status status, const char *text)
+void finish_status(struct outlet *outlet, enum grpc_status status, const char *text)
 {
     outlet->finish(outlet, (int)status, str_from(text));
 }
 
-void answer_message(struct outlet *outlet, const ProtobufCMessage *message)
+void finish_with(struct outlet *outlet, const ProtobufCMessage *message)
 {
     struct evbuffer *bytes = buffer_new();
 
     pb_encode(bytes, message);
     outlet->send(outlet, bytes);
     evbuffer_free(bytes);
-    answer_status(outlet, GRPC_OK, "");
+    finish_status(outlet, GRPC_OK, "");
 }
 
-void answer_refusal(struct outlet *outlet, enum refusal_kind kind, const char *text)
+void finish_refused(struct outlet *outlet, enum refusal_kind kind, const char *text)
 {
     static const enum grpc_status statuses[] = {
         [KIND_INVALID_ARGUMENT] = GRPC_INVALID_ARGUMENT,
@@ -57,7 +57,7 @@ void answer_refusal(struct outlet *outlet, enum refusal_kind kind, const char *t
         [KIND_UNAVAILABLE] = GRPC_UNAVAILABLE,
     };
 
-    answer_status(outlet, statuses[kind], text);
+    finish_status(outlet, statuses[kind], text);
 }
 
 bool decode_vars(Rayito__Entry *const *entries, size_t count, struct vars *vars)
@@ -87,9 +87,9 @@ static void serve(struct rayito *rayito, const struct method *method, struct str
 
     call.request = pb_decode(call.arena, method->request, body);
     if (!call.request)
-        answer_status(outlet, GRPC_INTERNAL, "the request is not this method's protobuf message");
+        finish_status(outlet, GRPC_INTERNAL, "the request is not this method's protobuf message");
     else if (!call.tenant && !method->is_open)
-        answer_status(outlet, GRPC_UNAVAILABLE, refusal_message(REFUSED_TERMINATING));
+        finish_status(outlet, GRPC_UNAVAILABLE, refusal_message(REFUSED_TERMINATING));
     else
         method->serve(&call);
     arena_free(call.arena);
@@ -105,7 +105,7 @@ static void on_request(void *arg, struct grpc_request *request, struct outlet *o
                       evhttp_find_header(headers, "origin"));
 
     if (forbidden) {
-        answer_status(outlet, GRPC_PERMISSION_DENIED, forbidden);
+        finish_status(outlet, GRPC_PERMISSION_DENIED, forbidden);
         return;
     }
     outlet = wire_open(rayito->wire, &request->wire, outlet);
@@ -116,13 +116,13 @@ static void on_request(void *arg, struct grpc_request *request, struct outlet *o
     if (!method || !method->is_open)
         verdict = token_check(rayito->token, str_from(evhttp_find_header(headers, "x-access-token")));
     if (verdict != TOKEN_OK)
-        answer_status(outlet, GRPC_UNAUTHENTICATED, token_message(verdict));
+        finish_status(outlet, GRPC_UNAUTHENTICATED, token_message(verdict));
     else if (!method)
-        answer_status(outlet, GRPC_UNIMPLEMENTED,
+        finish_status(outlet, GRPC_UNIMPLEMENTED,
                       "this agent serves only Health, CodeService, and ProcessService's Start, Connect and "
                       "SendSignal");
     else if (request->flaw != GRPC_OK)
-        answer_status(outlet, request->flaw, request->flaw_text);
+        finish_status(outlet, request->flaw, request->flaw_text);
     else
         serve(rayito, method, buffer_str(request->wire.body), outlet);
 }
