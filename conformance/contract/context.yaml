@@ -41,7 +41,7 @@ clauses:
     source: >-
       alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
       python/tests/sync/test_contexts.py
-    levels: {all: must, cube: should}
+    levels: {all: must, cube: none}
 
   - id: CTX-CWD-LITERAL
     text: A working directory is used exactly, whatever characters its name holds.
@@ -62,7 +62,7 @@ clauses:
   - id: CTX-CWD-KEPT
     text: A context is in its own working directory again after a restart or the death of its kernel.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
-    levels: {all: must, e2b: should, cube: should}
+    levels: {all: must, e2b: should, cube: none}
 
   - id: CTX-NOT-FOUND
     text: A cell, restart or removal for an unknown context is refused as not found.

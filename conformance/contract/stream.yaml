@@ -7,6 +7,7 @@ clauses:
     source: >-
       alejandro-cedeno-10/rayito proto/rayito/v1/code.proto; e2b-dev/code-interpreter template/server/main.py
     levels: {all: must}
+    anomalies: [malformed, no_timestamp]
 
   - id: STREAM-ORDER
     text: >-
@@ -14,26 +15,45 @@ clauses:
       before it.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {all: must, e2b: should, cube: should}
+    anomalies: [no_start, second_start, no_end, after_end, late_refusal]
 
   - id: STREAM-SEQ
     text: Events are numbered from 1 with no gap or repeat, and a keepalive has the number 0.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+    anomalies: [bad_seq]
+
+  - id: STREAM-SEQ-TRUNCATED
+    text: The error and the end that cut off a slow reader are numbered like any other event.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: should, rayito-0.2: should, rayito-0.3: should}
+    anomalies: [unnumbered]
 
   - id: STREAM-CHUNK
     text: An output chunk holds at most 64 KiB and does not split a UTF-8 character.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+    anomalies: [big_chunk, bad_utf8]
+
+  - id: STREAM-LINE-SEPARATORS
+    text: >-
+      U+0085, U+2028 and U+2029 are escaped in an event's line, since the Python SDK's reader splits lines at
+      them.
+    source: cellcheck
+    levels: {e2b: should, cube: should}
+    anomalies: [line_separator]
 
   - id: STREAM-ONE-ERROR
     text: A stream has at most one error, and no output or result comes after it.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {all: should}
+    anomalies: [second_error, after_error]
 
   - id: STREAM-EXECUTION-ID
     text: Each execution has an id of its own, made of `exec-` and 16 hex digits.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+    anomalies: [bad_id]
 
   - id: STREAM-STDOUT
     text: What a cell prints reaches its caller as stdout.
@@ -75,6 +95,7 @@ clauses:
     text: A traceback holds no ANSI escape sequence.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {all: must, e2b: should, cube: should}
+    anomalies: [ansi_traceback]
 
   - id: STREAM-TRACEBACK-LINES
     text: The frames of a traceback are on separate lines.
@@ -83,7 +104,9 @@ clauses:
 
   - id: STREAM-ABORTED
     text: A cell that the kernel aborts ends with an error that says so.
-    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    source: >-
+      alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md;
+      https://github.com/ipython/ipykernel/issues/609
     levels: {all: must, e2b: should, cube: should}
 
   - id: STREAM-KEEPALIVE

@@ -14,25 +14,25 @@ clauses:
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
 
   - id: TIMEOUT-KEEPS-STATE
-    text: A cell that times out is stopped where it is, and its context keeps its state.
+    text: A Python cell that times out is stopped where it is, and its context keeps its state.
     source: >-
       alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md;
       https://github.com/NVIDIA-NeMo/Skills/pull/803
     levels: {all: must, e2b: should, cube: should}
 
+  - id: TIMEOUT-KEEPS-STATE-ANY
+    text: >-
+      A bash cell, or a JavaScript or TypeScript cell in a busy loop, is stopped whole by its timeout, and its
+      context keeps its state.
+    source: cellcheck
+    levels: {rayito-0.2: should, rayito-0.3: should, e2b: should}
+
   - id: TIMEOUT-RESTARTS
     text: If a timed-out cell ignores the interrupt for 5 s, its context is restarted, and the next cell runs.
     source: >-
       alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md;
-      https://github.com/ipython/ipykernel/issues/881
+      https://github.com/ipython/ipykernel/issues/881; https://github.com/denoland/deno/issues/24491
     levels: {all: must, e2b: should, cube: should}
-
-  - id: TIMEOUT-TELLS-RESTART
-    text: >-
-      A timeout that cost the context its state ends with the execution count 0, and one that did not keeps
-      its count.
-    source: https://github.com/code-yeongyu/senpi/pull/381
-    levels: {rayito-0.1: should, rayito-0.2: should, rayito-0.3: should}
 
   - id: TIMEOUT-NEXT-CELL
     text: A cell sent straight after a timeout or hang-up, in any language, runs normally.

@@ -1,0 +1,131 @@
+id: context/state-persists
+title: A cell sees what the one before it defined
+clauses: [CTX-STATE]
+catches: [state-lost]
+each:
+  - {language: python, set: x = 7, show: print(x)}
+  - {language: bash, set: x=7, show: echo $x}
+  - {language: [javascript, typescript], set: let x = 7, show: console.log(x)}
+steps:
+  - run: {row: set}
+  - run: {row: show}
+    expect: {stdout: "7\n"}
+---
+id: context/state-never-crosses
+title: Two contexts of one language keep different values under one name
+clauses: [CTX-ISOLATED]
+catches: [contexts-shared]
+each:
+  - {language: python, mine: x = "mine", theirs: x = "theirs", show: print(x)}
+  - {language: bash, mine: x=mine, theirs: x=theirs, show: echo $x}
+  - {language: [javascript, typescript], mine: var x = "mine", theirs: var x = "theirs", show: console.log(x)}
+steps:
+  - run: {row: mine}
+  - create_context:
+    name: other
+  - run: {code: {row: theirs}, context: other}
+  - run: {row: show}
+    expect: {stdout: "mine\n"}
+  - run: {code: {row: show}, context: other}
+    expect: {stdout: "theirs\n"}
+---
+id: context/new-one-is-not-recycled
+title: A new context has nothing of one that was just removed
+clauses: [CTX-ISOLATED]
+catches: [contexts-shared]
+each:
+  - {language: python, rounds: 15, show: print("mark" in dir()), set: mark = 1, unset: "False\n"}
+  - {language: bash, rounds: 2, show: 'echo ${mark-none}', set: mark=1, unset: "none\n"}
+  - {language: javascript, rounds: 4, show: console.log(typeof mark), set: var mark = 1, unset: "undefined\n"}
+steps:
+  - repeat: {row: rounds}
+    steps:
+      - create_context:
+        name: made
+      - run: {code: {row: show}, context: made}
+        expect: {stdout: {row: unset}}
+      - run: {code: {row: set}, context: made}
+      - remove_context: made
+---
+id: context/cells-run-in-order
+title: Cells that wait for a busy context run in the order of their arrival
+clauses: [CTX-ORDER]
+catches: [queue-overtaken]
+steps:
+  - run: import time; log = []; time.sleep(1); log.append("first")
+    background: started
+  - run: log.append("second")
+    background: sent
+  - wait_ms: 300    # a queued cell shows no sign of having arrived
+  - run: log.append("third"); print(*log)
+    expect: {stdout: "first second third\n"}
+---
+id: context/concurrent-cells-keep-their-output
+title: Ten cells sent at once to one context each get their own output, and all run
+clauses: [CTX-ORDER]
+catches: [state-lost]
+each:
+  - {language: python, start: n = 0, add: 'n += 1; print("one")', show: print(n)}
+  - {language: bash, start: n=0, add: 'n=$((n + 1)); echo one', show: echo $n}
+steps:
+  - run: {row: start}
+  - together:
+      - run: {row: add}
+        repeat: 10
+        expect: {stdout: "one\n"}
+  - run: {row: show}
+    expect: {stdout: "10\n"}
+---
+id: context/created-together
+title: Contexts created at once all start, and each is its own
+clauses: [CTX-CONCURRENT]
+steps:
+  - together:
+      - {create_context: {}, name: a}
+      - {create_context: {}, name: b}
+      - {create_context: {}, name: c}
+      - {create_context: {}, name: d}
+  - together:
+      - {run: {code: who = "a"; print(who), context: a}, expect: {stdout: "a\n", count: 1}}
+      - {run: {code: who = "b"; print(who), context: b}, expect: {stdout: "b\n", count: 1}}
+      - {run: {code: who = "c"; print(who), context: c}, expect: {stdout: "c\n", count: 1}}
+      - {run: {code: who = "d"; print(who), context: d}, expect: {stdout: "d\n", count: 1}}
+---
+id: context/first-cell-loses-nothing
+title: The very first output of a new or restarted kernel arrives
+clauses: [CTX-FIRST-CELL]
+each:
+  - {language: python, rounds: 10, code: print("first")}
+  - {language: bash, rounds: 1, code: echo first}
+  - {language: [javascript, typescript], rounds: 1, code: console.log("first")}
+steps:
+  - repeat: {row: rounds}
+    steps:
+      - create_context:
+        name: made
+      - run: {code: {row: code}, context: made}
+        expect: {stdout: "first\n"}
+      - restart_context: made
+      - run: {code: {row: code}, context: made}
+        expect: {stdout: "first\n"}
+      - remove_context: made
+---
+id: context/random-numbers-differ
+title: Two contexts draw different random numbers
+clauses: [CTX-FRESH-RANDOM]
+needs: {row: needs}
+each:
+  - {language: python, code: import random; print(random.random())}
+  - {name: numpy, language: python, needs: scientific, code: import numpy; print(numpy.random.random())}
+  - {name: tempfile, language: python, code: import tempfile; print(tempfile.mktemp())}
+  - {name: uuid, language: python, code: import uuid; print(uuid.uuid4())}
+  - {language: bash, code: echo $RANDOM $RANDOM $RANDOM}
+  - {language: javascript, code: console.log(Math.random())}
+steps:
+  - run: {row: code}
+    name: first
+    expect: {stdout: {lines: 1}}
+  - create_context:
+    name: other
+  - run: {code: {row: code}, context: other}
+    expect: {stdout: {lines: 1, differs_from: first}}

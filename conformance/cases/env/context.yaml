@@ -1,0 +1,68 @@
+id: env/context-variables
+title: A context's variables last through its cells and a restart, and stay in it
+clauses: [ENV-CONTEXT]
+catches: [context-env-ignored]
+context: {envs: {MODE: "it's \"on\"\\n é"}}
+each:
+  - {language: python, show: 'import os; print(os.getenv("MODE", "unset"))'}
+  - {language: bash, show: 'printf "%s\n" "${MODE-unset}"'}
+  - {language: [javascript, typescript], show: 'console.log(process.env.MODE ?? "unset")'}
+steps:
+  - run: {row: show}
+    expect: &set {stdout: "it's \"on\"\\n é\n"}
+  - restart_context:
+  - run: {row: show}
+    expect: *set
+  - create_context:
+    name: other
+  - run: {code: {row: show}, context: other}
+    expect: {stdout: "unset\n"}
+---
+id: env/call-covers-context
+title: A per-call variable covers the context's for one cell
+clauses: [ENV-CONTEXT]
+catches: [context-env-ignored, env-never-restored]
+context: {envs: {HUE: teal}}
+steps:
+  - run: {code: &show import os; print(os.getenv("HUE")), envs: {HUE: red}}
+    expect: {stdout: "red\n"}
+  - run: *show
+    expect: {stdout: "teal\n"}
+---
+id: env/read-at-start-up
+title: Variables that a kernel reads only as it starts take effect too
+clauses: [ENV-CONTEXT]
+catches: [context-env-ignored]
+context: {envs: {TZ: JST-9, PYTHONHASHSEED: "0"}}
+steps:
+  - run: import sys, time; print(time.strftime("%H %Z", time.localtime(0)), sys.flags.hash_randomization)
+    expect: {stdout: "09 JST 0\n"}
+---
+id: env/context-may-set-anything
+title: A context's variables win over the kernel's own defaults
+clauses: [ENV-CONTEXT-ANY]
+needs: {row: needs}
+context: {envs: {row: envs}}
+each:
+  - language: python
+    needs: scientific
+    envs: {MPLBACKEND: svg}
+    show: import matplotlib; print(matplotlib.get_backend())
+    stdout: "svg\n"
+  - language: [javascript, typescript]
+    envs: {NO_COLOR: mine, DENO_NO_UPDATE_CHECK: mine}
+    show: console.log(Deno.env.get("NO_COLOR"), Deno.env.get("DENO_NO_UPDATE_CHECK"))
+    stdout: "mine mine\n"
+steps:
+  - run: {row: show}
+    expect: {stdout: {row: stdout}}
+---
+id: env/nothing-of-the-agent
+title: A cell has the usual basics in its environment, and no token or key
+clauses: [ENV-AGENT-PRIVATE]
+steps:
+  - run: |
+      import os, re
+      print({"PATH", "HOME"} - set(os.environ))
+      print([name for name in os.environ if re.search("ACCESS_TOKEN|E2B_API_KEY|AWS_SECRET|CELLCHECK", name)])
+    expect: {stdout: "set()\n[]\n"}

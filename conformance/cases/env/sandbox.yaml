@@ -1,0 +1,67 @@
+id: env/sandbox-variables
+title: A sandbox's variables reach a language's default context and every other, and last
+clauses: [ENV-SANDBOX, ENV-SANDBOX-OVERRIDE, ENV-SANDBOX-EVERY-CONTEXT, ENV-SANDBOX-KEPT]
+catches: [sandbox-env-ignored]
+sandbox: {envs: {HUE: teal}}
+each:
+  - {language: python, show: import os; print(os.getenv("HUE")), per-call: [grpc, http]}
+  - {language: bash, show: printenv HUE, per-call: http}
+  - {language: [javascript, typescript], show: console.log(process.env.HUE), per-call: http}
+steps:
+  - run: {code: {row: show}, language: {row: language}}
+    expect: {stdout: "teal\n"}
+  - dialects: {row: per-call}
+    steps:
+      - run: {code: {row: show}, language: {row: language}, envs: {HUE: red}}
+        expect: {clause: ENV-SANDBOX-OVERRIDE, stdout: "red\n"}
+      - run: {code: {row: show}, language: {row: language}}
+        expect: {clause: ENV-SANDBOX-OVERRIDE, stdout: "teal\n"}
+  - run: {row: show}
+    expect: {clause: ENV-SANDBOX-EVERY-CONTEXT, outcome: ok, stdout: "teal\n"}
+  - restart_context:
+  - run: {row: show}
+    expect: {clause: ENV-SANDBOX-KEPT, outcome: ok, stdout: "teal\n"}
+---
+id: env/sandbox-after-mishaps
+title: A sandbox's variables survive a bad first cell, a dead kernel and a restart of the default context
+clauses: [ENV-SANDBOX-FIRST-CELL, ENV-SANDBOX-KEPT]
+catches: [sandbox-env-ignored]
+sandbox: {envs: {HUE: teal}}
+steps:
+  - run: {code: )(, context: none}
+    expect: {error: {name: SyntaxError}}
+  - run: &show {code: import os; print(os.getenv("HUE")), context: none}
+    expect: {stdout: "teal\n"}
+  - list_contexts:
+    name: listed
+  - restart_context: {context: {from: listed.contexts.0.id}}
+    expect: {clause: ENV-SANDBOX-KEPT, outcome: ok}
+  - run: *show
+    within_ms: 15000
+    expect: {clause: ENV-SANDBOX-KEPT, outcome: ok, stdout: "teal\n"}
+  - run: {code: import os; os._exit(1), context: none}
+    within_ms: 15000
+    expect: {clause: ENV-SANDBOX-KEPT, outcome: {one_of: [kernel_died, kernel_restarted]}}
+  - run: *show
+    within_ms: 15000
+    expect: {clause: ENV-SANDBOX-KEPT, outcome: ok, stdout: "teal\n"}
+---
+id: env/sandbox-values-are-data
+title: An awkward sandbox variable arrives exactly, and leaves the first cell's text alone
+clauses: [ENV-EXACT, PY-UNCHANGED, ENV-SANDBOX-EVERY-CONTEXT]
+sandbox: {envs: {ODD: "it's \"C:\\new\"\né", HUE: teal}}
+steps:
+  - run:
+      context: none
+      code: |
+        %%capture first
+        import os; print(os.environ["ODD"])
+    expect: {clause: PY-UNCHANGED, outcome: ok}
+  - run: {code: 'print(first.stdout, end="")', context: none}
+    expect: {stdout: "it's \"C:\\new\"\né\n"}
+  - dialects: grpc
+    steps:
+      - create_context: {envs: {HUE: red}}
+        name: red
+      - run: {code: 'import os; print(os.getenv("HUE"), "ODD" in os.environ)', context: red}
+        expect: {clause: ENV-SANDBOX-EVERY-CONTEXT, stdout: "red True\n"}

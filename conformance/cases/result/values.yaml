@@ -1,0 +1,194 @@
+id: result/main
+title: The last expression is the main result, and a statement has none
+clauses: [RESULT-MAIN]
+catches: [result-never-main]
+each:
+  - {language: python, statement: x = 40, expression: x + 1; x + 2}
+  - {language: [javascript, typescript], statement: let x = 40, expression: x + 1; x + 2}
+steps:
+  - run: {row: statement}
+    expect: {text: {absent: true}}
+  - run: {row: expression}
+    expect: {results: [{is_main: true, text: "42"}], stdout: ""}
+---
+id: result/none
+title: None, a trailing semicolon and a print give no result
+clauses: [RESULT-MAIN]
+steps:
+  - {run: "42", expect: {text: "42"}}
+  - {run: None, expect: {results: []}}
+  - {run: 42;, expect: {results: []}}
+  - {run: print(42), expect: {results: [], stdout: "42\n"}}
+---
+id: result/never-late
+title: In a long run of quick cells, each gets its own value
+clauses: [RESULT-DELIVERED]
+each:
+  - {language: python, rounds: 25}
+  - {language: [javascript, typescript], rounds: 150}
+steps:
+  - repeat: {row: rounds}
+    steps:
+      - {run: 1 + 1, expect: {results: [{text: "2"}]}}
+      - {run: 2 + 2, expect: {results: [{text: "4"}]}}
+---
+id: result/displays
+title: Displays come in order before the main result, and are not main
+clauses: [RESULT-DISPLAY]
+catches: [result-never-main, display-dropped]
+steps:
+  - run: display(1); display(2); 3
+    expect:
+      results:
+        - {is_main: false, text: "1"}
+        - {is_main: false, text: "2"}
+        - {is_main: true, text: "3"}
+---
+id: result/many-displays
+title: 500 displays all arrive
+clauses: [RESULT-DELIVERED]
+each:
+  - {language: python, code: "for n in range(500): display(n)"}
+  - language: javascript
+    dialects: grpc
+    code: 'for (let n = 0; n < 500; n++) await Deno.jupyter.display({ "text/plain": `${n}` }, { raw: true })'
+dialects: {row: dialects}
+steps:
+  - run: {row: code}
+    expect: {results: {length: 500, first: {text: "0"}, last: {text: "499"}}}
+---
+id: result/update-and-clear
+title: An update adds a result, and clear_output takes nothing back
+clauses: [RESULT-UPDATE]
+catches: [display-dropped]
+steps:
+  - run: |
+      from IPython.display import clear_output
+      print("kept", flush=True)
+      handle = display(1, display_id=True)
+      clear_output()
+      handle.update(2)
+    expect:
+      stdout: {starts_with: "kept\n"}
+      results: [{is_main: false, text: "1"}, {is_main: false, text: "2"}]
+---
+id: result/every-mime-type
+title: Each well-known MIME type lands in its own field
+clauses: [RESULT-MIME]
+catches: [html-dropped]
+steps:
+  - run: |
+      display({
+          "text/plain": "plain",
+          "text/html": "<b>html</b>",
+          "text/markdown": "*markdown*",
+          "text/latex": r"\LaTeX",
+          "application/json": {"a": [1, None]},
+          "application/javascript": "alert(1)",
+          "image/png": "cG5n",
+          "image/jpeg": "anBlZw==",
+          "image/svg+xml": "<svg/>",
+          "application/pdf": "cGRm",
+      }, raw=True)
+    expect:
+      results:
+        - text: plain
+          html: <b>html</b>
+          markdown: "*markdown*"
+          latex: \LaTeX
+          json: {a: [1, {absent: true}]}
+          javascript: alert(1)
+          png: cG5n
+          jpeg: anBlZw==
+          svg: <svg/>
+          pdf: cGRm
+---
+id: result/repr-methods
+title: An object's own rich representations are its main result
+clauses: [RESULT-MIME]
+catches: [html-dropped]
+steps:
+  - run: |
+      class Rich:
+          def __repr__(self): return "Rich()"
+          def _repr_html_(self): return "<i>rich</i>"
+          def _repr_png_(self): return b"png"
+      Rich()
+    expect: {results: [{is_main: true, text: Rich(), html: <i>rich</i>, png: {regex: '^cG5n\n?$'}}]}
+---
+id: result/other-mime-types
+title: An unknown MIME type is kept in extra
+clauses: [RESULT-EXTRA]
+catches: [extra-dropped]
+needs: [wire]
+steps:
+  - run: 'display({"text/x-note": "as is", "application/x-plot+json": {"n": 1}}, raw=True)'
+    expect:
+      - results: [{text: {absent: true}, extra: {text/x-note: as is}}]
+      - {dialects: grpc, results: [{extra: {application/x-plot+json: {regex: '^\{"n": ?1\}$'}}}]}
+      - {dialects: http, results: [{extra: {application/x-plot+json: {n: 1}}}]}
+---
+id: result/string-keeps-quotes
+title: The string '1' can be told from the number 1
+clauses: [RESULT-STRING-REPR]
+catches: [quotes-stripped]
+steps:
+  - {run: "'1'", expect: {text: "'1'"}}
+  - {run: "1", expect: {text: "1"}}
+---
+id: result/string-loses-quotes
+title: A string result is its bare text
+clauses: [RESULT-STRING-BARE]
+catches: [quotes-doubled]
+each: [python, javascript, typescript]
+steps:
+  - run: "'bare'"
+    expect: {text: bare}
+---
+id: result/dict-and-list-as-json
+title: A dict or a list also arrives as JSON
+clauses: [RESULT-JSON]
+needs: [scientific]
+steps:
+  - run: '{"a": [1, 2], "b": "text"}'
+    expect: {results: [{json: {a: [1, 2], b: text}}]}
+  - run: "[1, 2]"
+    expect: {results: [{json: [1, 2]}]}
+---
+id: result/long-list
+title: A list of 2,000 items is shown in full
+clauses: [RESULT-NOT-ELIDED]
+catches: [result-elided]
+steps:
+  - run: list(range(2000))
+    expect: {text: {ends_with: "1999]", not_contains: ...}}
+---
+id: result/after-reset
+title: Values are still shown after the namespace has been wiped
+clauses: [RESULT-AFTER-RESET]
+steps:
+  - run: "%reset -f"
+  - {run: 1 + 1, expect: {text: "2"}}
+  - {run: "[1]", expect: {text: "[1]"}}
+---
+id: result/value-over-8-mib
+title: A value of 8 MiB is sent, and a larger one is left out with a note
+clauses: [RESULT-SIZE]
+catches: [extra-dropped]
+steps:
+  - run: 'display({"text/html": "h" * 8 * 2**20}, raw=True)'
+    expect: {results: [{html: {length: 8388608}, extra: {rayito/omitted: {absent: true}}}]}
+  - run: 'display({"text/plain": "small", "text/html": "h" * (8 * 2**20 + 1)}, raw=True)'
+    expect: {results: [{text: small, html: {absent: true}, extra: {rayito/omitted: {contains: text/html}}}]}
+---
+id: result/over-12-mib
+title: A result of 13 MiB loses its biggest value and keeps the rest
+clauses: [RESULT-SIZE]
+catches: [extra-dropped]
+steps:
+  - run: 'display({"text/html": "h" * 6 * 2**20, "text/markdown": "m" * 7 * 2**20}, raw=True)'
+    expect:
+      results:
+        - html: {length: 6291456}
+          markdown: {absent: true}
+          extra: {rayito/omitted: {contains: text/markdown}}
