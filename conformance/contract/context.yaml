@@ -149,7 +149,7 @@ clauses:
     levels: {all: must, e2b: should, cube: should}
 
   - id: CTX-STATE-LOSS-TOLD
-    text: When a cell makes its kernel quit, the caller is told or the state is kept.
+    text: If a context loses its state, its caller is told, by an error or by a line on stderr.
     source: cellcheck
     levels: {all: should}
 

@@ -32,7 +32,7 @@ steps:
 ---
 id: bash/exit
 title: A cell that ends the shell reports its status, and the next cell gets a new shell
-clauses: [BASH-EXIT]
+clauses: [BASH-EXIT, CTX-STATE-LOSS-TOLD]
 language: bash
 each:
   - {name: exit, code: echo before; exit 3; echo after, status: "3"}
@@ -41,7 +41,9 @@ each:
 steps:
   - run: v=4
   - run: {row: code}
-    expect: {stdout: "before\n", error: {name: "", value: {row: status}}}
+    expect:
+      - {stdout: "before\n", error: {name: "", value: {row: status}}}
+      - {clause: CTX-STATE-LOSS-TOLD, stderr: {regex: (?i)restart|lost}}
   - run: echo "[$v]"
     expect: {stdout: "[]\n"}
 ---

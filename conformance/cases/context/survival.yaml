@@ -41,6 +41,15 @@ steps:
   - run: {row: prints}
     expect: {stdout: "5\n"}
 ---
+id: context/death-between-cells
+title: If the kernel died while idle, the next cell says that the state is gone
+clauses: [CTX-STATE-LOSS-TOLD]
+steps:
+  - run: import os, threading; threading.Timer(0.2, os._exit, [1]).start()
+  - wait_ms: 1500
+  - run: print("os" in dir())
+    expect: {stdout: "False\n", stderr: {regex: (?i)restart|lost}}
+---
 id: context/not-wedged
 title: After a hostile or careless cell, the next one still prints
 clauses: [CTX-NO-WEDGE]

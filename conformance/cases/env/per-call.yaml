@@ -170,7 +170,10 @@ dialects: {row: dialects}
 each:
   - {language: python, set: 'import os; os.environ["HUE"] = "teal"', show: print(os.getenv("HUE"))}
   - {language: bash, set: export HUE=teal, show: printenv HUE, dialects: http}
-  - {language: [javascript, typescript], set: process.env.HUE = "teal", show: console.log(process.env.HUE), dialects: http}
+  - language: [javascript, typescript]
+    dialects: http
+    set: process.env.HUE = "teal"
+    show: console.log(process.env.HUE)
 steps:
   - run: {row: set}
   - run: {code: {row: show}, envs: {HUE: red}}

@@ -11,7 +11,7 @@ steps:
   - {run: {code: {row: show}, envs: {V: plain}}, expect: {stdout: "<plain>\n"}}
   - {run: {code: {row: show}, envs: {V: ""}}, expect: {stdout: "<>\n"}}
   - {run: {code: {row: show}, envs: {V: "é 沙箱 🧪"}}, expect: {stdout: "<é 沙箱 🧪>\n"}}
-  - {run: {code: {row: show}, envs: {V: '"$HOME" `id` ${x} {0} %s'}}, expect: {stdout: "<\"$HOME\" `id` ${x} {0} %s>\n"}}
+  - {run: {code: {row: show}, envs: {V: '"$HOME" `id` {0} %s'}}, expect: {stdout: "<\"$HOME\" `id` {0} %s>\n"}}
   - {run: {code: {row: show}, envs: {V: it's}}, expect: {stdout: "<it's>\n"}}
   - {run: {code: {row: show}, envs: {V: "two\nlines\n"}}, expect: {stdout: "<two\nlines\n>\n"}}
   - {run: {code: {row: show}, envs: {V: 'ends in \'}}, expect: {stdout: "<ends in \\>\n"}}

@@ -71,7 +71,8 @@ each:
           print("out")
           print("err", file=sys.stderr)
   - {language: bash, code: "for _ in {1..500}; do echo out; echo err >&2; done"}
-  - {language: [javascript, typescript], code: 'for (let n = 0; n < 500; n++) { console.log("out"); console.error("err") }'}
+  - language: [javascript, typescript]
+    code: for (let n = 0; n < 500; n++) { console.log("out"); console.error("err") }
 steps:
   - run: {row: code}
     expect:

@@ -84,10 +84,12 @@ id: stream/execution-count
 title: The count starts at 1 and rises by one with each cell, also one that fails
 clauses: [STREAM-COUNT]
 catches: [count-stuck]
+contracts: {row: contracts}
 each:
   - {language: python, passes: pass, fails: 1 / 0}
   - {language: bash, passes: "true", fails: "false"}
-  - {language: [javascript, typescript], passes: void 0, fails: null.x}
+  # E2B sets a context up with a silent cell, which not every JavaScript kernel leaves uncounted.
+  - {language: [javascript, typescript], passes: void 0, fails: null.x, contracts: rayito-0.3}
 steps:
   - run: {row: passes}
     expect: {count: 1}

@@ -65,7 +65,7 @@ steps:
 ---
 id: timeout/interrupt-ignored
 title: A cell that ignores the interrupt costs its context a restart, after a grace of 5 s
-clauses: [TIMEOUT-RESTARTS]
+clauses: [TIMEOUT-RESTARTS, CTX-STATE-LOSS-TOLD]
 catches: [timeout-wedges]
 steps:
   - run: import signal, time; w = 1
@@ -76,9 +76,13 @@ steps:
     expect:
       - {outcome: timed_out}
       - {dialects: grpc, elapsed_ms: {min: 5500}}
+      - {dialects: grpc, clause: CTX-STATE-LOSS-TOLD, stderr: &told {regex: (?i)restart|lost}}
   - run: print("w" in dir())
     within_ms: 20000
-    expect: {stdout: "False\n"}
+    expect:
+      - {stdout: "False\n"}
+      # Over HTTP the caller had hung up by then, so it is this cell that must bring the news.
+      - {dialects: http, clause: CTX-STATE-LOSS-TOLD, stderr: *told}
 ---
 id: timeout/pending-await
 title: A cell that is stuck where no interrupt reaches it still ends, and the next cell runs
