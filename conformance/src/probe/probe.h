@@ -1,5 +1,4 @@
-/* Finds out what is at an address. It runs cells only in contexts of its own, except that naming a
- * language in a cell, which shows whether `language` is ignored, may start that language's kernel. */
+/* Finds out what is at an address. It runs code only in contexts of its own, which it removes. */
 #pragma once
 
 #include "transport/transport.h"
@@ -18,6 +17,7 @@ struct probe {
     size_t language_count;
     bool language_ignored; /* a cell for another language ran as Python */
     bool has_commands;
+    bool needs_token; /* a call without the token was refused */
 
     /* If not NULL, the probe failed for this reason, and the rest is what it had found until then. */
     char *problem;

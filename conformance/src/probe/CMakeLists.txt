@@ -1,0 +1,1 @@
+folder_library(harness_probe harness_target harness_transport)
