@@ -1,0 +1,1 @@
+folder_library(agent_kernels agent_core agent_jupyter agent_process common_yaml)
