@@ -29,3 +29,19 @@ struct tenant *agent_open_tenant(struct agent *agent, const struct vars *vars);
 void agent_close_tenant(struct agent *agent, struct tenant *tenant);
 /* Closes every sandbox and leaves the loop once their processes are gone. */
 void agent_shut_down(struct agent *agent, int exit_status);
+
+/* For main. `on_ready` runs once, when the first sandbox is ready; `on_closing` as the shut-down begins. */
+struct agent_callbacks {
+    void (*on_ready)(void *arg);
+    void (*on_closing)(void *arg);
+    void *arg;
+};
+
+/* Borrows `options`. NULL after logging what is wrong. */
+struct agent *agent_new(const struct options *options);
+/* Opens the first sandbox. */
+void agent_start(struct agent *agent, struct agent_callbacks callbacks);
+/* Runs the loop until the agent has shut down, and returns the exit status. */
+int agent_run(struct agent *agent);
+/* Waits until no process is left. */
+void agent_free(struct agent *agent);
