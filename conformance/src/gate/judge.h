@@ -1,0 +1,13 @@
+/* The two halves of the gate. A document that a folder lacks, and any without --baseline, is NULL. */
+#pragma once
+
+#include <jansson.h>
+
+#include "gate/findings.h"
+#include "gate/policy.h"
+
+void judge_cases(struct findings *findings, const struct policy *policy, const json_t *result,
+                 const json_t *baseline);
+/* Returns how many comparisons and budgets it checked. */
+size_t judge_speed(struct findings *findings, const struct policy *policy, const json_t *bench,
+                   const json_t *baseline);
