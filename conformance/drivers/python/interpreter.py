@@ -166,7 +166,7 @@ class Interpreter:
         return {"raised": kind, "exception": classes[0], "message": str(error), "status": self.status(error)}
 
     def owns(self, exception: type) -> bool:
-        package = self.sandbox_class.__module__.partition(".")[0]
+        package: str = self.sandbox_class.__module__.partition(".")[0]
         return package.startswith(exception.__module__.partition(".")[0])
 
     def prepare(self, request: Json, on_first_output: Callable[[], None]) -> Call:
@@ -182,7 +182,9 @@ class Interpreter:
                 create = partial(sandbox.create_code_context, **given(request, "language", "cwd", "envs"))
                 return Call(create, lambda made: {"context": report_context(made)})
             case "list_contexts":
-                return Call(sandbox.list_code_contexts, lambda found: {"contexts": [*map(report_context, found)]})
+                return Call(
+                    sandbox.list_code_contexts, lambda found: {"contexts": [*map(report_context, found)]}
+                )
             case "restart_context":
                 return Call(partial(sandbox.restart_code_context, self.context(request["context"])))
             case "remove_context":
@@ -199,7 +201,9 @@ class Interpreter:
         return {}
 
     def report_health(self, health: Any) -> Json:
-        return {name: value for name, value in vars(health).items() if isinstance(value, bool | int | str | dict)}
+        return {
+            name: value for name, value in vars(health).items() if isinstance(value, bool | int | str | dict)
+        }
 
     def run(self, request: Json, listener: Listener) -> Call:
         arguments = given(request, "language", "envs") | listener.callbacks()

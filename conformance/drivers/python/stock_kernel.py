@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from interpreter import Json
-from jupyter_client import KernelManager
+
 from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import KernelManager
 
 START_SECONDS = 60
 INTERRUPT_GRACE_SECONDS = 5
@@ -98,11 +99,15 @@ class Kernel:
                 if message["content"].get("execution_state") == "idle":
                     break
                 on_message(message)
-        while (reply := self.receive(self.client.shell_channel, deadline))["parent_header"]["msg_id"] != request:
+        while (reply := self.receive(self.client.shell_channel, deadline))["parent_header"][
+            "msg_id"
+        ] != request:
             pass
         return dict(reply["content"])
 
-    def execute(self, code: str, seconds: float, on_message: Callable[[Json], None], silent: bool = False) -> Json:
+    def execute(
+        self, code: str, seconds: float, on_message: Callable[[Json], None], silent: bool = False
+    ) -> Json:
         request = self.client.execute(code, silent=silent, allow_stdin=False, stop_on_error=False)
         try:
             return self.follow(request, time.monotonic() + seconds, on_message)
