@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 from interpreter import Json
-
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import KernelManager
 

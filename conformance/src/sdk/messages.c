@@ -42,13 +42,13 @@ static void set_text(json_t *request, const char *key, struct str text)
         json_object_set_new(request, key, json_text(text));
 }
 
-json_t *step_request(const struct step *step)
+json_t *step_request(const struct step *step, bool notify)
 {
     json_t *request = json_pack("{ss}", "op", operation_name(step->op));
 
     if (step->op == OP_RUN || step->op == OP_COMMAND)
         json_object_set_new(request, step->op == OP_RUN ? "code" : "command", json_text(step->code));
-    if (step->op == OP_RUN)
+    if (notify)
         json_object_set_new(request, "notify", json_true());
     set_text(request, "language", step->language);
     set_text(request, "context", step->context);

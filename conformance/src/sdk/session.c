@@ -124,7 +124,7 @@ static void converse(struct sdk *sdk, struct driver *driver, const struct step *
     struct exchange exchange;
     enum driver_news news = DRIVER_SILENT;
 
-    driver_begin(driver, &exchange, step_request(step));
+    driver_begin(driver, &exchange, step_request(step, recorder_watched(recorder)));
     recorder_sent(recorder);
     while (news < DRIVER_REPLIED && recorder_wait(recorder, &(struct pollfd){ exchange.fd, POLLIN, 0 }))
         if ((news = driver_poll(driver, &exchange)) == DRIVER_OUTPUT)
