@@ -2,6 +2,7 @@
 
 #include "common/json.h"
 #include "common/utf8.h"
+#include "transport/pairs.h"
 #include "transport/recorder.h"
 
 enum { CHUNK_BYTES = 64 << 10 };
@@ -19,27 +20,12 @@ static const struct {
     { "cancelled", OUTCOME_CANCELLED },
 };
 
-static json_t *pairs_object(const struct pair *pairs, size_t count)
-{
-    json_t *object = json_object();
-
-    for (size_t i = 0; i < count; i++)
-        json_object_setn_new(object, pairs[i].name.ptr, pairs[i].name.len, json_text(pairs[i].value));
-    return object;
-}
-
 json_t *connect_request(const struct endpoint *endpoint, const struct pair *envs, size_t env_count)
 {
     return must(json_pack(
         "{ss ss* ss* ss so so}", "op", "connect", "url", endpoint->url, "token", endpoint->token,
         "sandbox_id", endpoint->sandbox_id ? endpoint->sandbox_id : "cellcheck", "headers",
-        pairs_object(endpoint->headers, endpoint->header_count), "envs", pairs_object(envs, env_count)));
-}
-
-static void set_text(json_t *request, const char *key, struct str text)
-{
-    if (text.ptr)
-        json_object_set_new(request, key, json_text(text));
+        pairs_json(endpoint->headers, endpoint->header_count), "envs", pairs_json(envs, env_count)));
 }
 
 json_t *step_request(const struct step *step, bool notify)
@@ -50,11 +36,11 @@ json_t *step_request(const struct step *step, bool notify)
         json_object_set_new(request, step->op == OP_RUN ? "code" : "command", json_text(step->code));
     if (notify)
         json_object_set_new(request, "notify", json_true());
-    set_text(request, "language", step->language);
-    set_text(request, "context", step->context);
-    set_text(request, "cwd", step->cwd);
+    pairs_set(request, "language", step->language);
+    pairs_set(request, "context", step->context);
+    pairs_set(request, "cwd", step->cwd);
     if (step->env_count > 0)
-        json_object_set_new(request, "envs", pairs_object(step->envs, step->env_count));
+        json_object_set_new(request, "envs", pairs_json(step->envs, step->env_count));
     if (step->timeout_ms > 0)
         json_object_set_new(request, "timeout_ms", json_integer((json_int_t)step->timeout_ms));
     return request;
