@@ -12,7 +12,7 @@ import zmq
 from ipykernel import kernelapp
 from traitlets.config import Config
 
-from . import formatters
+from . import formatters, pictures
 from .kernel import Kernel, Publisher, Shell
 
 # An image without one of these is merely not warm for it.
@@ -61,6 +61,8 @@ def warm_up() -> None:
     for name in STACK + KERNEL_IMPORTS:
         with suppress(ImportError, ValueError):
             importlib.import_module(name)
+    with suppress(ImportError):
+        pictures.install()
     kernelapp.IOPubThread = Publisher
     warnings.filterwarnings("ignore", "To exit: use", UserWarning)
 

@@ -9,6 +9,8 @@ from typing import Any
 from IPython.core.formatters import BaseFormatter, JSONFormatter
 from traitlets import ObjectName, Unicode
 
+from . import charts
+
 
 def plain(value: Any) -> Any:
     """One table cell or chart value, as JSON can hold it."""
@@ -38,9 +40,7 @@ def table(frame: Any) -> dict[str, Any] | None:
 def chart(figure: Any) -> Any:
     """None if the figure cannot be read; its picture is still delivered."""
     with suppress(Exception):
-        from e2b_charts import chart_figure_to_dict
-
-        return plain(chart_figure_to_dict(figure)) or None
+        return plain(charts.describe(figure))
     return None
 
 

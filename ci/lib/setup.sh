@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# The set-up that the scripts in ci/ share. Source it from the root of the checkout. Each step does
+# nothing if it has been done.
+
+cellcheck_home=${CELLCHECK_HOME:-$PWD/.cellcheck}
+
+# install_packages NAME...: the Debian packages that are missing, through sudo only if need be.
+install_packages() {
+    local missing=() package as_root=()
+
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu, so these packages or their like must be there already: $*" >&2
+        return
+    fi
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --yes --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# What it takes to build cellcheck and run its kernels.
+set_up() {
+    install_packages ca-certificates cmake gcc libc6-dev ninja-build pkg-config protobuf-c-compiler \
+        libcurl4-openssl-dev libevent-dev libjansson-dev libnghttp2-dev libpcre2-dev libprotobuf-c-dev \
+        libssl-dev libyaml-dev libzmq3-dev procps python3 python3-venv
+    fixtures/runtimes/install-venv fixtures/runtimes/kernels.txt "$cellcheck_home/kernels"
+}
+
+# The linters, and what only the tests need.
+set_up_tools() {
+    install_packages clang-format clang-tidy git libcmocka-dev nghttp2-client openssl r-cran-irkernel \
+        shellcheck tinyproxy-bin nghttp2-proxy
+    fixtures/runtimes/install-venv ci/tools/python.txt "$cellcheck_home/tools"
+}
+
+# build PRESET
+build() {
+    cmake --preset "$1" --log-level=WARNING >/dev/null
+    cmake --build --preset "$1" -- --quiet
+}
