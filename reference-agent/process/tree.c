@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +19,7 @@ enum { MAX_LINE = 16 };
 struct entry {
     pid_t pid, parent;
     uint64_t start_tick;
+    char state;
     bool dead;
 };
 
@@ -44,7 +44,7 @@ static bool read_text(const char *path, char *text, size_t size)
 
 static bool read_entry(pid_t pid, struct entry *entry)
 {
-    char path[32], text[1024], state = 0;
+    char path[32], text[1024];
 
     snprintf(path, sizeof(path), "/proc/%d/stat", pid);
     /* The name, in parentheses, may hold anything. */
@@ -54,12 +54,12 @@ static bool read_entry(pid_t pid, struct entry *entry)
     for (int field = FIELD_STATE; at && (at = strchr(at, ' ')); field++) {
         at++;
         if (field == FIELD_STATE) {
-            state = *at;
+            entry->state = *at;
         } else if (field == FIELD_PARENT) {
             entry->parent = (pid_t)strtol(at, NULL, 10);
         } else if (field == FIELD_THREADS) {
             /* A process whose first thread has ended looks like a zombie too. */
-            entry->dead = (state == 'Z' || state == 'X') && strtol(at, NULL, 10) <= 1;
+            entry->dead = (entry->state == 'Z' || entry->state == 'X') && strtol(at, NULL, 10) <= 1;
         } else if (field == FIELD_START) {
             entry->start_tick = strtoull(at, NULL, 10);
             return true;
@@ -155,6 +155,13 @@ struct tree_mark tree_mark_now(void)
     clock_gettime(CLOCK_BOOTTIME, &now);
     return (struct tree_mark){ .tick = now.tv_sec * hertz + now.tv_nsec * hertz / 1000000000,
                                .last_pid = last ? (pid_t)strtol(last, NULL, 10) : 0 };
+}
+
+bool tree_is_runnable(pid_t pid)
+{
+    struct entry entry;
+
+    return read_entry(pid, &entry) && entry.state == 'R';
 }
 
 static pid_t parent_of(pid_t pid)

@@ -1,6 +1,7 @@
 /* Signals for whole families of processes, found through /proc. It needs only libc. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -21,3 +22,5 @@ struct tree_mark tree_mark_now(void);
 size_t tree_signal_since(struct tree_mark mark, pid_t root, pid_t runner, int signal);
 /* The same for every descendant of `root`. */
 size_t tree_signal_all(pid_t root, int signal);
+/* Whether the process is on a CPU or waiting for one. */
+bool tree_is_runnable(pid_t pid);
