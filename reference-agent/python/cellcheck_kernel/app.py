@@ -1,4 +1,4 @@
-"""Starting the kernel: first what forks can share, then what each needs for itself."""
+"""Starting the kernel: first all that forks can share, then what each needs for itself."""
 
 import importlib
 import logging
@@ -6,36 +6,56 @@ import os
 import sys
 import warnings
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import zmq
 from ipykernel import kernelapp
+from ipykernel.compiler import XCachingCompiler
 from traitlets.config import Config
 
 from . import formatters, pictures
 from .kernel import Kernel, Publisher, Shell
 
 # An image without one of these is merely not warm for it.
-STACK = ("numpy.random", "pandas", "matplotlib.pyplot", "PIL.Image", "e2b_charts")
-KERNEL_IMPORTS = ("IPython.core.completerlib", "psutil")
+PRELOADED = (
+    "numpy.random",
+    "pandas",
+    "matplotlib.pyplot",
+    "e2b_charts",
+    "psutil",
+    "tornado.platform.asyncio",
+)
 
 
 class App(kernelapp.IPKernelApp):
+    """Stock initialize(), in two halves and without the files that a cell could leave in the home folder."""
+
+    def prepare(self) -> None:
+        """Makes no thread, socket or key."""
+        self.init_profile_dir()
+        self.init_pdb()
+        self.shell = Shell.instance(
+            parent=self, profile_dir=self.profile_dir, compiler_class=XCachingCompiler
+        )
+        self.init_path()
+        formatters.install(self.shell)
+
+    def connect(self, connection_file: str) -> None:
+        self.connection_file = connection_file
+        self.load_connection_file()
+        self.session.check_pid = False  # a cell's forked children may display too
+        self.init_sockets()
+        self._ports: dict[str, int] = {}
+        self.init_io()
+        self.init_kernel()
+        self.shell.kernel = self.kernel
+        self.shell.user_ns["_dh"][:] = [Path.cwd()]
+        self.shell.home_dir = os.path.expanduser("~")
+
     def init_iopub(self, context: Any) -> None:
         context.setsockopt(zmq.SNDHWM, 0)  # or a burst of results would be dropped
         super().init_iopub(context)
-
-    def load_config_file(self, *_args: object, **_kwargs: object) -> None:
-        """Files that a cell leaves in the home folder must not change later kernels."""
-
-    def init_code(self) -> None:
-        """Nor must start-up scripts."""
-
-    def init_extensions(self) -> None:
-        """The one default, %store, needs a database in the home folder."""
-
-    def log_connection_info(self) -> None:
-        self._ports: dict[str, int] = {}
 
 
 def configuration() -> Config:
@@ -55,21 +75,27 @@ def import_without_debugger() -> None:
     del sys.modules["debugpy"]
 
 
-def warm_up() -> None:
+def rehearse(shell: Any) -> None:
+    """IPython loads much of what a first result and a first error need only then."""
+    shell.transform_cell("0")
+    shell.display_formatter.format(0)
+    try:
+        raise RuntimeError
+    except RuntimeError:
+        shell.InteractiveTB.structured_traceback(*sys.exc_info(), tb_offset=0)
+
+
+def warm_up() -> App:
     import_without_debugger()
     os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")
-    for name in STACK + KERNEL_IMPORTS:
+    for name in PRELOADED:
         with suppress(ImportError, ValueError):
             importlib.import_module(name)
     with suppress(ImportError):
         pictures.install()
     kernelapp.IOPubThread = Publisher
     warnings.filterwarnings("ignore", "To exit: use", UserWarning)
-
-
-def run(connection_file: str) -> None:
-    sys.argv[1:] = ["-f", connection_file]
-    app = App.instance(config=configuration())
-    app.initialize()
-    formatters.install(Shell.instance())
-    app.start()
+    app: App = App.instance(config=configuration())
+    app.prepare()
+    rehearse(app.shell)
+    return app

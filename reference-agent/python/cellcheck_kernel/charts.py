@@ -1,20 +1,26 @@
 """A matplotlib figure as data, by e2b-charts, corrected where that package guesses wrong."""
 
+import warnings
 from typing import Any
 
 
 def describe(figure: Any) -> dict[str, Any]:
     from e2b_charts import chart_figure_to_dict
 
-    chart: dict[str, Any] = chart_figure_to_dict(figure)
+    with warnings.catch_warnings(action="ignore"):  # they would reach the cell's stderr
+        chart: dict[str, Any] = chart_figure_to_dict(figure)
     parts = chart["elements"] if len(figure.axes) > 1 else [chart]
     for part, axes in zip(parts, figure.axes, strict=True):
         if part["type"] == "bar":
             correct_bars(part, axes)
-        elif part["type"] == "line" and all(line.get_label() == "_nolegend_" for line in axes.lines):
-            # An unfilled box plot is drawn with lines, but they are not its data.
+        elif part["type"] == "line" and is_box_plot(axes):
             part.update(type="unknown", elements=[])
     return chart
+
+
+def is_box_plot(axes: Any) -> bool:
+    """An unfilled one is drawn with lines, which are not its data: two whiskers, two caps and a median."""
+    return sum(line.get_label() == "_nolegend_" and len(line.get_xdata()) == 2 for line in axes.lines) >= 5
 
 
 def correct_bars(chart: dict[str, Any], axes: Any) -> None:

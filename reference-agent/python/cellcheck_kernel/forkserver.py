@@ -1,7 +1,6 @@
 """Forks kernels from a process that has done their imports, before any thread, socket or key exists."""
 
 import ctypes
-import gc
 import json
 import multiprocessing
 import os
@@ -18,7 +17,6 @@ def serve(keeper: str) -> str:
 
     A request is the path of a JSON file, with three descriptors: the keeper's socket, stdout and stderr.
     """
-    gc.freeze()  # or the first collection in each kernel would copy every shared page
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     with socket.socket(fileno=os.dup(0)) as requests:
         while True:

@@ -8,22 +8,53 @@ import ctypes
 import io
 import os
 import sys
-from contextlib import suppress
 from typing import Any
 
 flush_c_streams = ctypes.CDLL(None).fflush
+write_text = io.TextIOWrapper.write
+
+# A pipe takes up to 4096 bytes whole, and a character becomes six at most.
+ATOMIC_CHARACTERS = 4096 // 6
 
 
 class WholeWriter(io.FileIO):
     def write(self, data: Any) -> int:
-        """A signal can cut a write short, and TextIOWrapper would drop the rest."""
-        done = os.write(self.fileno(), data)
-        if type(data) is bytes and done == len(data):
-            return done
+        """A signal can cut a long write short, and a plain FileIO would leave the rest."""
         view = memoryview(data).cast("B")
+        done = 0
         while done < len(view):
             done += os.write(self.fileno(), view[done:])
         return done
+
+
+class Stream(io.TextIOWrapper):
+    """Short texts, which are nearly all, take the path that is written in C."""
+
+    def __init__(self, descriptor: int) -> None:
+        super().__init__(
+            io.FileIO(descriptor, "w", closefd=False), "utf-8", "backslashreplace", write_through=True
+        )
+        self.whole = WholeWriter(descriptor, "w", closefd=False)
+
+    @property
+    def buffer(self) -> Any:
+        return self.whole
+
+    def write(self, text: str) -> int:
+        if type(text) is not str or len(text) <= ATOMIC_CHARACTERS:
+            return write_text(self, text)
+        self.flush()
+        self.whole.write(text.encode(self.encoding, self.errors or "strict"))
+        return len(text)
+
+
+def flushed(stream: Any) -> bool:
+    """ipykernel flushes the streams too, and would leave a cell unanswered if that failed."""
+    try:
+        stream.flush()
+        return not getattr(getattr(stream, "buffer", None), "closed", False)
+    except Exception:
+        return False
 
 
 class Streams:
@@ -33,8 +64,7 @@ class Streams:
         self.open("stderr", 2)
 
     def open(self, name: str, descriptor: int) -> None:
-        writer = WholeWriter(descriptor, "w", closefd=False)
-        stream = io.TextIOWrapper(writer, "utf-8", "backslashreplace", write_through=True)
+        stream = Stream(descriptor)
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
 
@@ -42,12 +72,9 @@ class Streams:
         """Empties buffers that a cell has put in front, and reopens what it has closed."""
         flush_c_streams(None)
         for name, descriptor in (("stdout", 1), ("stderr", 2)):
-            stream = getattr(sys, name, None)
-            if stream is None or getattr(stream, "closed", False):
-                self.open(name, descriptor)
-            with suppress(Exception):
-                getattr(sys, name).flush()
             try:
                 os.get_inheritable(descriptor)
             except OSError:
                 os.dup2(self.spares[descriptor], descriptor)
+            if not flushed(getattr(sys, name, None)):
+                self.open(name, descriptor)
