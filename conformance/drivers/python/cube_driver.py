@@ -36,6 +36,11 @@ class Cube(Interpreter):
     def detach(self) -> Any:
         return self.sandbox.close()
 
+    def describe(self, error: Exception) -> Json:
+        found = super().describe(error)
+        # The SDK has no timeout class, and lets httpx's through.
+        return found | {"raised": "timeout"} if found.get("exception") == "ReadTimeout" else found
+
     def status(self, error: Exception) -> int | None:
         return getattr(error, "status_code", None)
 

@@ -109,6 +109,7 @@ class Interpreter:
     dialect: str
     sandbox_class: Any
     kinds = KINDS
+    runs_commands = True
     sandbox: Any = None
 
     def attach(self, request: Json) -> Any:
@@ -144,7 +145,7 @@ class Interpreter:
             "contexts": self.takes("run_code", "context"),
             "manage-contexts": hasattr(self.sandbox_class, "remove_code_context"),
             "context-envs": self.takes("create_code_context", "envs"),
-            "commands": hasattr(self.sandbox_class, "commands"),
+            "commands": self.runs_commands,
             "health": hasattr(self.sandbox_class, "get_health"),
             "cancel": self.asynchronous,
         }

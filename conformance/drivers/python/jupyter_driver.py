@@ -143,6 +143,7 @@ class Jupyter(Interpreter):
     family = "jupyter"
     dialect = "none"
     sandbox_class = Kernels
+    runs_commands = False
 
     def __init__(self, variant: str) -> None:
         pass

@@ -174,9 +174,9 @@ char **catalog_command(struct arena *arena, const struct sdk_choice *choice, cha
     if (!folder)
         return NULL;
     if (!entry->variant)
-        return COMMAND_LINE(arena, arena_printf(arena, "%s/bin/deno", kernels), "run", "--no-config",
-                            "--no-lock", "--no-prompt", "--allow-env", "--allow-net", "--allow-read",
-                            "--allow-sys", script, folder);
+        return COMMAND_LINE(arena, arena_printf(arena, "%s/bin/deno", kernels), "run", "--config",
+                            arena_printf(arena, "%s/deno.json", folder), "--no-lock", "--no-prompt",
+                            "--allow-env", "--allow-net", "--allow-read", "--allow-sys", script, folder);
     return COMMAND_LINE(arena, arena_printf(arena, "%s/bin/python", folder), "-E", "-s", script,
                         entry->variant, choice->fault);
 }

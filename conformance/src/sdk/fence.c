@@ -13,7 +13,7 @@ enum { MAX_ADDED = 32 };
 static const char *const left_out[] = { "AWS_*", "E2B_*", "RAYITO_*", "CUBE_*", "*_PROXY" };
 static const char *const constants[] = {
     "AWS_EC2_METADATA_DISABLED=true", "AWS_CONFIG_FILE=/dev/null", "AWS_SHARED_CREDENTIALS_FILE=/dev/null",
-    "E2B_DOMAIN=cellcheck.invalid",   "DENO_NO_UPDATE_CHECK=1",
+    "E2B_DOMAIN=cellcheck.invalid",   "DENO_NO_UPDATE_CHECK=1",    "NO_COLOR=1",
 };
 static const char *const control_planes[] = { "AWS_ENDPOINT_URL", "E2B_API_URL", "E2B_SANDBOX_URL",
                                               "CUBE_API_URL" };

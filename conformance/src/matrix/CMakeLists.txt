@@ -1,0 +1,1 @@
+folder_library(harness_matrix harness_report harness_result harness_sdk harness_target)
