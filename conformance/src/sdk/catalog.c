@@ -10,10 +10,10 @@
 #include "common/buffer.h"
 #include "common/paths.h"
 
-#define NAME_CHARACTERS "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.+-"
+#define VERSION_CHARACTERS "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.+-"
 
 struct package {
-    const char *tool, *name;
+    const char *registry, *name;
     const char *version; /* the newest that the drivers have been run with */
 };
 
@@ -84,10 +84,26 @@ static bool fault_fits(const char *name, const struct entry *entry, char **error
     return false;
 }
 
-static bool install(struct arena *arena, const char *tool, char *requirement, char *folder)
+static char **command_line(struct arena *arena, size_t count, const char *const *words)
 {
-    char *argv[] = { arena_adopt(arena, path_data("conformance/drivers/install")), (char *)tool, requirement,
-                     folder, NULL };
+    char **argv = arena_alloc(arena, count + 1, sizeof(*argv));
+
+    for (size_t i = 0; i < count && words[i]; i++)
+        argv[i] = arena_dup(arena, str_from(words[i]));
+    return argv;
+}
+#define COMMAND_LINE(arena, ...) \
+    command_line(arena, COUNT(((const char *[]){ __VA_ARGS__ })), (const char *[]){ __VA_ARGS__ })
+
+static char *deno(struct arena *arena)
+{
+    return arena_adopt(arena, path_home("kernels/bin/deno"));
+}
+
+static bool install(struct arena *arena, const struct package *package, const char *version, char *folder)
+{
+    char **argv = COMMAND_LINE(arena, arena_adopt(arena, path_data("conformance/drivers/install")),
+                               package->registry, package->name, version, folder, deno(arena));
     pid_t pid;
     int status = -1;
 
@@ -112,40 +128,27 @@ static uint64_t hash_path(const char *path)
 static char *environment(struct arena *arena, const struct package *package, const char *version,
                          char **error)
 {
-    bool npm = strcmp(package->tool, "npm") == 0;
-    bool release = isdigit((unsigned char)*version) && !version[strspn(version, NAME_CHARACTERS)];
-    char *requirement, *label;
+    const char *label = version;
 
-    if (release) {
-        requirement = arena_printf(arena, "%s%s%s", package->name, npm ? "@" : "==", version);
-        label = arena_printf(arena, "%s", version);
-    } else if ((requirement = realpath(version, NULL))) {
-        arena_adopt(arena, requirement);
-        label = arena_printf(arena, "local-%016llx", (unsigned long long)hash_path(requirement));
-    } else {
-        *error = xasprintf("\"%s\" is neither a version nor a path: %s", version, strerror(errno));
-        return NULL;
+    if (!isdigit((unsigned char)*version) || version[strspn(version, VERSION_CHARACTERS)]) {
+        char *path = realpath(version, NULL);
+
+        if (!path) {
+            *error = xasprintf("\"%s\" is neither a version nor a path: %s", version, strerror(errno));
+            return NULL;
+        }
+        version = arena_adopt(arena, path);
+        label = arena_printf(arena, "local-%016llx", (unsigned long long)hash_path(path));
     }
 
     char *folder = arena_adopt(
-        arena, path_home(arena_printf(arena, "sdks/%s/%s/%s", package->tool, package->name, label)));
+        arena, path_home(arena_printf(arena, "sdks/%s/%s/%s", package->registry, package->name, label)));
 
-    if (install(arena, package->tool, requirement, folder))
+    if (install(arena, package, version, folder))
         return folder;
-    *error = xasprintf("%s could not install %s", package->tool, requirement);
+    *error = xasprintf("cannot install %s %s", package->name, version);
     return NULL;
 }
-
-static char **command_line(struct arena *arena, size_t count, const char *const *words)
-{
-    char **argv = arena_alloc(arena, count + 1, sizeof(*argv));
-
-    for (size_t i = 0; i < count && words[i]; i++)
-        argv[i] = arena_dup(arena, str_from(words[i]));
-    return argv;
-}
-#define COMMAND_LINE(arena, ...) \
-    command_line(arena, COUNT(((const char *[]){ __VA_ARGS__ })), (const char *[]){ __VA_ARGS__ })
 
 char **catalog_command(struct arena *arena, const struct sdk_choice *choice, char **error)
 {
@@ -174,9 +177,9 @@ char **catalog_command(struct arena *arena, const struct sdk_choice *choice, cha
     if (!folder)
         return NULL;
     if (!entry->variant)
-        return COMMAND_LINE(arena, arena_printf(arena, "%s/bin/deno", kernels), "run", "--config",
-                            arena_printf(arena, "%s/deno.json", folder), "--no-lock", "--no-prompt",
-                            "--allow-env", "--allow-net", "--allow-read", "--allow-sys", script, folder);
+        return COMMAND_LINE(arena, deno(arena), "run", "--config",
+                            arena_printf(arena, "%s/deno.json", folder), "--no-prompt", "--allow-env",
+                            "--allow-net", "--allow-read", "--allow-sys", script, folder);
     return COMMAND_LINE(arena, arena_printf(arena, "%s/bin/python", folder), "-E", "-s", script,
                         entry->variant, choice->fault);
 }
