@@ -315,14 +315,14 @@ function ratioLines({ bench }, metric) {
 /** @type {(lane: Lane, metric: Metric, axis: Axis) => HTMLElement} */
 function laneRow(lane, metric, axis) {
   const { median_ms, p95_ms, max_ms, mb_per_s, failures } = metric;
-  const tail = [p95_ms && `p95 ${duration(p95_ms)}`, max_ms && `max ${duration(max_ms)}`].filter(Boolean);
+  const tail = Object.entries({ p95: p95_ms, max: max_ms }).flatMap(([name, ms]) => (ms ? [`${name} ${duration(ms)}`] : []));
   const ratios = ratioLines(lane, metric);
-  const remark = [metric.start, mb_per_s && `${figure(mb_per_s)} MB/s`, tail[0]].find(Boolean);
+  const remark = metric.start ?? (mb_per_s ? `${figure(mb_per_s)} MB/s` : tail[0]);
   const title = [lane.label, `${metric.samples_ms.length} samples`, ...tail, metric.start].filter(Boolean).join(", ");
   return fill(html("div", "lane"), { style: lane.style, title }, [
     distribution(metric, axis),
     html("b", "", median_ms === null ? "none" : duration(median_ms)),
-    html("span", "dim", ...ratios, ratios.length === 0 && remark && String(remark)),
+    html("span", "dim", ...ratios, ratios.length === 0 && remark),
     failures > 0 && notice("failed", `${lane.label}: ${failures} failed; first: ${metric.first_failure}`),
   ]);
 }

@@ -1,0 +1,1 @@
+folder_library(harness_bench harness_target harness_sdk harness_report harness_stats common_yaml Threads::Threads)
