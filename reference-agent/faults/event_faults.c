@@ -43,21 +43,6 @@ static void skip_number(struct tap *tap, struct cell_event event)
     tap_emit(tap, event);
 }
 
-static void split_character(struct tap *tap, struct cell_event event)
-{
-    for (size_t i = 1; is_output(event) && i < event.text.len; i++) {
-        if ((event.text.ptr[i] & 0xc0) == 0x80) {
-            struct cell_event head = event;
-
-            head.text.len = i;
-            tap_emit(tap, head);
-            event.text = (struct str){ event.text.ptr + i, event.text.len - i };
-            break;
-        }
-    }
-    tap_emit(tap, event);
-}
-
 static void fix_execution_id(struct tap *tap, struct cell_event event)
 {
     event.execution_id = "exec-1";
@@ -239,7 +224,6 @@ const struct fault event_faults[] = {
     { "output-buffered", "Output is held back until the cell ends.", .event = hold_output },
     { "output-rate-limited", "A cell's output past 256 KiB is dropped without a word.",
       .event = limit_output },
-    { "chunk-splits-character", "An output chunk ends inside a UTF-8 character.", .event = split_character },
 
     { "error-dropped", "A cell's own error is not reported.", .event = drop_errors,
       .number = BIT(CAUSE_CELL) },

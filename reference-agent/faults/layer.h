@@ -98,6 +98,7 @@ struct exchange {
     enum wire_protocol protocol;
     bool carries_cell; /* its messages are a cell's events */
     struct str body;
+    uint64_t added; /* a count for the `message` hook */
 
     bool overruled; /* `status` and `text` stand, whatever the dialect says */
     int status;

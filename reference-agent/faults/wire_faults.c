@@ -82,6 +82,33 @@ static void drop_keepalive(struct exchange *exchange, struct evbuffer *message)
         exchange_send(exchange, buffer_str(message));
 }
 
+/* Sends an output chunk as two, parted inside its first character of several bytes. */
+static void split_character(struct exchange *exchange, struct evbuffer *message)
+{
+    Rayito__ExecuteEvent *event =
+        pb_decode(exchange->arena, &rayito__execute_event__descriptor, buffer_str(message));
+
+    if (!event) {
+        exchange_send(exchange, buffer_str(message));
+        return;
+    }
+    struct str text =
+        event->event_case == RAYITO__EXECUTE_EVENT__EVENT_OUT ? pb_str(event->out->text) : STR("");
+    size_t at = 0;
+
+    event->seq += event->seq ? exchange->added : 0;
+    while (at < text.len && (text.ptr[at] & 0xc0) != 0x80)
+        at++;
+    if (at < text.len) {
+        event->out->text.len = at;
+        exchange_send(exchange, encode(exchange, &event->base));
+        event->out->text = pb_bytes((struct str){ text.ptr + at, text.len - at });
+        event->seq++;
+        exchange->added++;
+    }
+    exchange_send(exchange, encode(exchange, &event->base));
+}
+
 /* Stops after the first output or, if there is none, in place of the end. With `number`, abruptly. */
 static void stop_early(struct exchange *exchange, struct evbuffer *message)
 {
@@ -337,6 +364,8 @@ const struct fault wire_faults[] = {
     { "unknown-event", "An event of a future kind comes before the end event.", .message = insert_before_end,
       .from = "\x7a\x02\x08\x01", .to = "{\"type\":\"novelty\"}\n" },
     { "unknown-field", "Each event carries a future field.", .message = add_field },
+    { "chunk-splits-character", "gRPC: a chunk of stdout ends inside a UTF-8 character.",
+      .message = split_character, .path = "/Execute" },
     { "no-keepalive", "No keepalive is sent.", .message = drop_keepalive },
     { "stream-cut", "A stream closes cleanly after its first output, with no end event.",
       .message = stop_early },

@@ -1,0 +1,85 @@
+"""The lifecycle hooks, where the suite's cases cannot reach."""
+
+import base64
+import hashlib
+import json
+import os
+import subprocess
+
+import pytest
+from programs import Agent, wait_until
+from rayito.v1 import lifecycle_pb2
+from rayito_local import HOOK_PATH, HOOKS, Stubs, hook, refusal
+
+SECRET = bytes(range(32))
+TOKEN = base64.urlsafe_b64encode(SECRET).decode().rstrip("=")
+
+
+def run(agent, **members):
+    payload = {"v": 1, "token_sha256": hashlib.sha256(SECRET).hexdigest(), **members}
+    return hook(agent, "run", {"microvmId": "vm-1", "runHookPayload": json.dumps(payload)})["outcome"]
+
+
+def test_nobody_gets_in_before_run_and_its_payload_takes_effect(start_agent, tmp_path):
+    agent = start_agent(*HOOKS, "--image", "base", "--env", "A=flag", "--env", "B=flag")
+    stubs = Stubs(agent, TOKEN)
+    assert not agent.token
+    assert refusal(stubs.run, "1")[0] == "UNAUTHENTICATED"
+    assert hook(agent, "validate")["outcome"] == "validating"
+    wait_until(lambda: hook(agent, "validate")["status"] == 200)
+    assert hook(agent, "validate")["outcome"] == "validated"
+
+    assert run(agent, envs={"B": "run"}, workdir=str(tmp_path), metadata={"k": "v"}) == "installed"
+    code = "import os; print(os.getenv('A'), os.getenv('B'), os.getcwd(), 'pandas' in dir())"
+    assert stubs.stdout(code) == f"flag run {tmp_path} False\n"
+    health = stubs.health()
+    assert (health.sandbox_id, dict(health.metadata)) == ("vm-1", {"k": "v"})
+    assert health.lifecycle.phase == lifecycle_pb2.LIFECYCLE_PHASE_UNMANAGED
+
+
+def test_a_sandbox_ends_at_its_lifecycle_timeout():
+    agent = Agent(*HOOKS, "--image", "base")
+    try:
+        lifecycle = {"timeout_s": 3, "cap_s": 120, "on_timeout": "kill", "auto_resume": False}
+        stubs = Stubs(agent)
+        stubs.health()
+        assert run(agent, lifecycle=lifecycle) == "installed"
+        state = stubs.health().lifecycle
+        assert (state.phase, state.timeout_ms) == (lifecycle_pb2.LIFECYCLE_PHASE_ACTIVE, 3000)
+        assert agent.process.wait(60) == 124
+    finally:
+        agent.stop()
+
+
+def test_a_sandbox_that_is_never_frozen_reopens(start_agent):
+    agent = start_agent(*HOOKS, "--image", "base")
+    stubs = Stubs(agent, TOKEN)
+    run(agent)
+    hook(agent, "suspend")
+    assert refusal(stubs.run, "1") == ("UNAVAILABLE", "suspending")
+    wait_until(lambda: stubs.health().hook_anomalies == 1)
+    assert stubs.stdout("print(1)") == "1\n"
+    assert stubs.health().resume_generation == 0
+    assert hook(agent, "resume")["outcome"] == "changed"
+
+
+def test_web_pages_and_unknown_hooks_are_refused(start_agent):
+    agent = start_agent(*HOOKS, "--image", "base")
+    assert hook(agent, "terminate", headers={"Origin": "http://page.invalid"})["status"] == 403
+    assert hook(agent, "terminate", headers={"Host": "rebound.invalid"})["status"] == 403
+    assert hook(agent, "reboot")["status"] == 404
+    assert run(agent) == "installed"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can call as another user")
+def test_another_local_user_is_refused(start_agent):
+    agent = start_agent(*HOOKS, "--image", "base")
+    request = rf"POST {HOOK_PATH}run HTTP/1.0\r\nContent-Length: 0\r\n\r\n"
+    send = f"exec 3<>/dev/tcp/{agent.hooks.replace(':', '/')}; printf '{request}' >&3"
+
+    def as_nobody(script):
+        return subprocess.check_output(["bash", "-c", script], user=65534, cwd="/", text=True)
+
+    assert "peer_refused" in as_nobody(send + "; cat <&3")
+    as_nobody(send)  # a socket that its owner has closed is listed as root's
+    assert run(agent) == "installed"
