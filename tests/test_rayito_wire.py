@@ -140,7 +140,20 @@ def test_the_token_is_checked_before_the_method(agent, stubs):
         ({}, framed(b"\x12\x01\xff"), True, {"grpc-status": "3"}),
         ({}, framed(b"\x12\x011\x98\x06\x01"), False, {"grpc-status": "0"}),
     ],
-    ids=["origin", "host", "method", "type", "headers", "size", "gzip", "empty", "cut", "protobuf", "utf8", "unknown-field"],
+    ids=[
+        "origin",
+        "host",
+        "method",
+        "type",
+        "headers",
+        "size",
+        "gzip",
+        "empty",
+        "cut",
+        "protobuf",
+        "utf8",
+        "unknown-field",
+    ],
 )
 def test_an_odd_request_is_answered_and_the_connection_serves_on(agent, headers, body, end, want):
     with Connection(agent) as connection:
