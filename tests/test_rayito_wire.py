@@ -11,7 +11,7 @@ import h2.events
 import pytest
 from google.protobuf import descriptor_pb2
 from programs import ROOT, Agent
-from rayito.v1 import code_pb2, common_pb2, health_pb2, lifecycle_pb2, process_pb2
+from rayito.v1 import code_pb2, common_pb2, health_pb2, lifecycle_pb2, network_pb2, process_pb2
 from rayito_local import Stubs, refusal
 
 HEALTH = "/rayito.v1.HealthService/Health"
@@ -75,7 +75,8 @@ def test_our_messages_are_rayitos(tmp_path):
     compiled = tmp_path / "descriptors"
     subprocess.run(["protoc", f"-o{compiled}", "common/grpc/rayito.proto"], cwd=ROOT, check=True)
     (ours,) = descriptor_pb2.FileDescriptorSet.FromString(compiled.read_bytes()).file
-    files = [m.DESCRIPTOR for m in (code_pb2, common_pb2, health_pb2, lifecycle_pb2, process_pb2)]
+    modules = code_pb2, common_pb2, health_pb2, lifecycle_pb2, network_pb2, process_pb2
+    files = [module.DESCRIPTOR for module in modules]
     messages = {name: message for file in files for name, message in file.message_types_by_name.items()}
     enums = {name: enum for file in files for name, enum in file.enum_types_by_name.items()}
     messages["Empty"] = messages["KeepAlive"]

@@ -12,7 +12,7 @@ struct answer {
     bool begun; /* the headers are submitted */
     enum { WRITING, FINISHED, CUT } state;
     char status[sizeof("-2147483648")];
-    char *message;
+    char *message; /* NULL unless it has a gRPC status */
 };
 
 static struct answer *answer_of(struct outlet *outlet)
@@ -51,8 +51,9 @@ static ssize_t provide(nghttp2_session *session, int32_t id, uint8_t *frame, siz
     if (evbuffer_get_length(answer->unsent) > 0)
         return len;
     if (answer->state == FINISHED) {
-        *flags |= NGHTTP2_DATA_FLAG_EOF | NGHTTP2_DATA_FLAG_NO_END_STREAM;
-        nghttp2_submit_trailer(session, id, trailers, put_status(answer, trailers));
+        *flags |= NGHTTP2_DATA_FLAG_EOF | (answer->message ? NGHTTP2_DATA_FLAG_NO_END_STREAM : 0);
+        if (answer->message)
+            nghttp2_submit_trailer(session, id, trailers, put_status(answer, trailers));
         return len;
     }
     if (len == 0) /* the first of these resets the stream */
@@ -142,12 +143,15 @@ struct outlet *answer_outlet(struct answer *answer)
     return &answer->outlet;
 }
 
-void answer_not_grpc(struct answer *answer, const char *http_status)
+void answer_not_grpc(struct answer *answer, const char *http_status, struct str text)
 {
-    nghttp2_nv headers[] = { pump_header(":status", http_status), pump_header("allow", "POST") };
+    nghttp2_data_provider body = { .source.ptr = answer, .read_callback = provide };
+    nghttp2_nv headers[] = { pump_header(":status", http_status), pump_header("allow", "POST"),
+                             pump_header("content-type", "text/plain") };
 
     answer->state = FINISHED;
-    nghttp2_submit_response(answer->connection->session, answer->stream_id, headers, COUNT(headers), NULL);
+    buffer_add(answer->unsent, text);
+    nghttp2_submit_response(answer->connection->session, answer->stream_id, headers, COUNT(headers), &body);
     pump_flush(answer->connection->pump);
 }
 

@@ -49,7 +49,7 @@ void grpc_stream_free(struct grpc_stream *stream);
 /* An answer lives until its writer has ended it and its stream has let go of it. */
 struct answer *answer_new(struct connection *connection, int32_t stream_id);
 struct outlet *answer_outlet(struct answer *answer);
-/* Answers with an HTTP status and no body, in place of using the outlet. */
-void answer_not_grpc(struct answer *answer, const char *http_status);
+/* Answers with an HTTP status and text, in place of using the outlet. */
+void answer_not_grpc(struct answer *answer, const char *http_status, struct str text);
 /* The stream has closed. If the writer is still at work, that is a hang-up. */
 void answer_let_go(struct answer *answer);

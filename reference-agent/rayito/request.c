@@ -93,7 +93,10 @@ static void check_head(struct grpc_stream *stream)
                "the headers exceed 32768 bytes, or the requests now arriving exceed 128 MiB");
     } else if (!str_is(method, "POST") || !is_grpc) {
         start_answer(stream);
-        answer_not_grpc(stream->answer, str_is(method, "POST") ? "415" : "405");
+        answer_not_grpc(stream->answer, str_is(method, "POST") ? "415" : "405",
+                        str_is(method, "HEAD")
+                            ? STR("")
+                            : STR("This port serves only gRPC: POST, with application/grpc.\n"));
         drop_request(stream);
     }
 }
