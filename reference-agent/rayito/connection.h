@@ -24,6 +24,7 @@ struct connection {
     struct pump *pump;
     struct event *preface_due;
     LIST_HEAD(, grpc_stream) streams;
+    int64_t next_id, skipped_from, skipped_to; /* the stream ids that the client last jumped over */
 };
 
 struct answer;

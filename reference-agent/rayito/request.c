@@ -112,6 +112,26 @@ static void on_overdue(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
     outlet->cut(outlet);
 }
 
+/* nghttp2 drops a request whose id is lower than an earlier one, in case it is a closed stream's trailers,
+ * and its client would wait for ever. An id that was jumped over cannot be that, so it is an error. */
+static int on_begin_frame(nghttp2_session *session, const nghttp2_frame_hd *frame, void *arg)
+{
+    struct connection *connection = arg;
+    int64_t id = frame->stream_id;
+
+    if (frame->type != NGHTTP2_HEADERS)
+        return 0;
+    if (id >= connection->skipped_from && id < connection->skipped_to)
+        return nghttp2_session_terminate_session(session, NGHTTP2_PROTOCOL_ERROR);
+    if (id > connection->next_id) {
+        connection->skipped_from = connection->next_id;
+        connection->skipped_to = id;
+    }
+    if (id >= connection->next_id)
+        connection->next_id = id + 2;
+    return 0;
+}
+
 static int on_begin_headers(nghttp2_session *session, const nghttp2_frame *frame, void *arg)
 {
     struct connection *connection = arg;
@@ -199,6 +219,7 @@ nghttp2_session_callbacks *request_callbacks(void)
 
     if (nghttp2_session_callbacks_new(&callbacks) != 0)
         abort();
+    nghttp2_session_callbacks_set_on_begin_frame_callback(callbacks, on_begin_frame);
     nghttp2_session_callbacks_set_on_begin_headers_callback(callbacks, on_begin_headers);
     nghttp2_session_callbacks_set_on_header_callback(callbacks, on_header);
     nghttp2_session_callbacks_set_on_data_chunk_recv_callback(callbacks, on_data);

@@ -102,10 +102,10 @@ struct relay *relay_start(struct event_base *loop, struct feed *feed, struct out
     return relay;
 }
 
-void relay_wake(void *arg)
+void relay_wake(void *relay)
 {
-    struct relay *relay = arg;
+    struct relay *self = relay;
 
-    if (relay->state == FLOWING)
-        event_active(relay->turn, 0, 0);
+    if (self->state == FLOWING)
+        event_active(self->turn, 0, 0);
 }
