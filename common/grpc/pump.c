@@ -16,7 +16,7 @@ enum {
 
 struct pump {
     struct bufferevent *socket;
-    bool plain;
+    bool plain, lingering;
     nghttp2_session *session;
     struct event *flush;
     struct evbuffer *frames;
@@ -33,6 +33,19 @@ static void stop(struct pump *pump, const char *why)
     bufferevent_disable(pump->socket, EV_READ | EV_WRITE);
     event_del(pump->flush);
     closed(pump->owner, why);
+}
+
+/* Closing a socket with unread bytes resets the connection, which can cost the client the GOAWAY that says
+ * why. So a server closes its own half first, and drops what arrives for up to a second. */
+static void end_session(struct pump *pump)
+{
+    if (pump->lingering || !pump->plain || !nghttp2_session_check_server_session(pump->session)) {
+        stop(pump, "the HTTP/2 session has ended");
+        return;
+    }
+    pump->lingering = true;
+    shutdown(bufferevent_getfd(pump->socket), SHUT_WR);
+    event_add(pump->flush, &(struct timeval){ .tv_sec = 1 });
 }
 
 static void send_frames(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
@@ -57,7 +70,7 @@ static void send_frames(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
     evbuffer_add_buffer(output, pump->frames);
     if (evbuffer_get_length(output) == 0 && !nghttp2_session_want_read(pump->session) &&
         !nghttp2_session_want_write(pump->session))
-        stop(pump, "the HTTP/2 session has ended");
+        end_session(pump);
 }
 
 static void read_in_bulk(struct pump *pump, ssize_t *status)
@@ -74,10 +87,11 @@ static void on_readable(struct bufferevent *socket, void *arg)
     struct pump *pump = arg;
     struct evbuffer *input = bufferevent_get_input(socket);
     struct str bytes = buffer_str(input);
-    ssize_t status = nghttp2_session_mem_recv(pump->session, (const uint8_t *)bytes.ptr, bytes.len);
+    ssize_t status =
+        pump->lingering ? 0 : nghttp2_session_mem_recv(pump->session, (const uint8_t *)bytes.ptr, bytes.len);
 
     evbuffer_drain(input, bytes.len);
-    if (status >= 0 && pump->plain && bytes.len >= LIBEVENT_READ_BYTES)
+    if (status > 0 && pump->plain && bytes.len >= LIBEVENT_READ_BYTES)
         read_in_bulk(pump, &status);
     if (status < 0)
         stop(pump, nghttp2_strerror((int)status));
@@ -136,7 +150,7 @@ void pump_free(struct pump *pump)
 
 void pump_flush(struct pump *pump)
 {
-    if (pump->closed)
+    if (pump->closed && !pump->lingering)
         event_active(pump->flush, 0, 0);
 }
 
