@@ -11,10 +11,6 @@ import sys
 from typing import Any
 
 flush_c_streams = ctypes.CDLL(None).fflush
-write_text = io.TextIOWrapper.write
-
-# A pipe takes up to 4096 bytes whole, and a character becomes six at most.
-ATOMIC_CHARACTERS = 4096 // 6
 
 
 class WholeWriter(io.FileIO):
@@ -27,25 +23,20 @@ class WholeWriter(io.FileIO):
         return done
 
 
-class Stream(io.TextIOWrapper):
-    """Short texts, which are nearly all, take the path that is written in C."""
+def text_stream(descriptor: int) -> io.TextIOWrapper:
+    whole = WholeWriter(descriptor, "w", closefd=False)
+    stream = io.TextIOWrapper(whole, "utf-8", "backslashreplace", write_through=True)
+    write_some, encode = os.write, str.encode
 
-    def __init__(self, descriptor: int) -> None:
-        super().__init__(
-            io.FileIO(descriptor, "w", closefd=False), "utf-8", "backslashreplace", write_through=True
-        )
-        self.whole = WholeWriter(descriptor, "w", closefd=False)
-
-    @property
-    def buffer(self) -> Any:
-        return self.whole
-
-    def write(self, text: str) -> int:
-        if type(text) is not str or len(text) <= ATOMIC_CHARACTERS:
-            return write_text(self, text)
-        self.flush()
-        self.whole.write(text.encode(self.encoding, self.errors or "strict"))
+    def write(text: str) -> int:
+        """Half the cost of going through both layers, and print() calls it twice a line."""
+        data = encode(text, stream.encoding, "backslashreplace")
+        if (done := write_some(descriptor, data)) < len(data):
+            whole.write(memoryview(data)[done:])
         return len(text)
+
+    stream.write = write  # type: ignore[method-assign, assignment]
+    return stream
 
 
 def flushed(stream: Any) -> bool:
@@ -64,7 +55,7 @@ class Streams:
         self.open("stderr", 2)
 
     def open(self, name: str, descriptor: int) -> None:
-        stream = Stream(descriptor)
+        stream = text_stream(descriptor)
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
 
