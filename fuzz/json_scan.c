@@ -2,7 +2,7 @@
 #include "common/json.h"
 #include "common/utf8.h"
 #include "fuzz/fuzz.h"
-#include "kernels/scan.h"
+#include "common/scan.h"
 
 static void compare(struct arena *arena, struct str slice, const json_t *want)
 {

@@ -4,7 +4,7 @@
 #include "e2b/ndjson.h"
 #include "fuzz/fuzz.h"
 #include "kernels/message.h"
-#include "kernels/scan.h"
+#include "common/scan.h"
 
 static void check_line(const struct cell_event *event, const char *flavor)
 {

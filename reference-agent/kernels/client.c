@@ -9,10 +9,10 @@
 #include "common/bytes.h"
 #include "common/clock.h"
 #include "common/log.h"
+#include "common/scan.h"
 #include "jupyter/message.h"
 #include "jupyter/socket.h"
 #include "kernels/message.h"
-#include "kernels/scan.h"
 #include "kernels/template.h"
 
 #define BARRIER_MIME "cellcheck/barrier"

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "common/buffer.h"
+#include "common/scan.h"
 #include "common/utf8.h"
-#include "kernels/scan.h"
 
 /* The length of the CSI or OSC sequence at the start of `text`, or 0. */
 static size_t ansi_length(struct str text)

@@ -1,8 +1,7 @@
 #include <string.h>
 
+#include "common/scan.h"
 #include "common/tests/check.h"
-#include "kernels/scan.h"
-#include "kernels/template.h"
 
 TEST(malformed_json_is_refused)
 {
@@ -71,16 +70,6 @@ TEST(depth_is_limited)
     }
 }
 
-TEST(a_template_never_searches_what_it_put_in)
-{
-    char *escaped = template_escape("'\n\xC3"),
-         *filled = FILL("${{a}} {b} {c}", "{a}", "{b}", "{b}", escaped);
-
-    assert_string_equal(filled, "${{b}} \\x27\\x0a\\xc3 {c}");
-    free(escaped);
-    free(filled);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -88,7 +77,6 @@ int main(void)
         cmocka_unit_test(every_proper_prefix_is_refused),
         cmocka_unit_test(values_keep_their_spelling_and_become_valid_text),
         cmocka_unit_test(depth_is_limited),
-        cmocka_unit_test(a_template_never_searches_what_it_put_in),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
-/* Slices of JSON as kernels write it. jansson would refuse big integers, NaN, lone surrogates and stray
- * bytes, and would respell every float, so a message's content is read here instead. */
+/* Slices of JSON, for the texts that carry a cell's output. jansson would refuse big integers, NaN, lone
+ * surrogates and stray bytes, would respell every float, and is too slow for 100 MB. */
 #pragma once
 
 #include "common/arena.h"

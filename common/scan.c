@@ -1,4 +1,4 @@
-#include "kernels/scan.h"
+#include "common/scan.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -59,17 +59,30 @@ static long escaped_unit(const char *at, const char *end)
 
 static const char escape_names[] = "\"\\/bfnrt", escape_values[] = "\"\\/\b\f\n\r\t";
 
+/* Passes whole words that hold no quote, backslash or control character. */
+static const char *skip_plain(const char *at, const char *end)
+{
+    const uint64_t ones = 0x0101010101010101U;
+
+    for (uint64_t word; end - at >= (ptrdiff_t)sizeof(word); at += sizeof(word)) {
+        memcpy(&word, at, sizeof(word));
+        if ((((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones * ' ')) & ~word &
+            ones * 0x80)
+            break;
+    }
+    return at;
+}
+
 static const char *skip_string(const char *at, const char *end)
 {
-    for (at = skip_word(at, end, "\""); at && at < end && (unsigned char)*at >= ' '; at++) {
-        if (*at == '"')
+    for (at = skip_word(at, end, "\""); at; at += 2) {
+        for (at = skip_plain(at, end); at < end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ';)
+            at++;
+        if (at < end && *at == '"')
             return at + 1;
-        if (*at != '\\')
-            continue;
-        if (end - at < 2 ||
+        if (end - at < 2 || *at != '\\' ||
             !(memchr(escape_names, at[1], strlen(escape_names)) || escaped_unit(at, end) >= 0))
-            return NULL;
-        at++;
+            break;
     }
     return NULL;
 }
@@ -199,12 +212,11 @@ static struct str unescape(struct arena *arena, struct str string)
 
     char *text = arena_adopt(arena, xmalloc(string.len)), *out = text;
 
-    while (at < end) {
-        if (*at == '\\')
-            at += unescape_one(at, end, &out);
-        else
-            *out++ = *at++;
+    for (const char *escape; (escape = memchr(at, '\\', (size_t)(end - at)));) {
+        out = mempcpy(out, at, (size_t)(escape - at));
+        at = escape + unescape_one(escape, end, &out);
     }
+    out = mempcpy(out, at, (size_t)(end - at));
     return (struct str){ text, (size_t)(out - text) };
 }
 
