@@ -97,7 +97,7 @@ def shared_kernel(tmp_path_factory):
 @pytest.fixture
 def bash(shared_kernel):
     """A fresh shell in which `kept` is set."""
-    shared_kernel.run("kill -KILL $$")
+    assert LOST in shared_kernel.run("exit").stderr
     assert shared_kernel.run("kept=yes") == Cell()
     return shared_kernel
 
@@ -134,7 +134,7 @@ def is_alive(pid):
         ('for fd in {3..20} 255; do eval "exec $fd>&-"; done 2>/dev/null', Cell()),
         ("trap 'echo trapped' ERR; false", Cell("trapped\n", status=1)),
         ("shift 1 2", Cell(stderr="bash: line 1: shift: too many arguments\n", status=1)),
-        ("kill -INT $$; echo not reached", Cell(status=130)),
+        ('kill -INT "$$"; echo not reached', Cell(status=130)),
     ],
 )
 def test_a_cell_behaves_as_a_script(bash, code, expected):
@@ -191,7 +191,7 @@ def test_large_code_and_output_arrive_whole(bash):
         ("exit 0", 0),
         ("set -e; false; echo not reached", 1),
         ("exec true", 0),
-        ("kill -KILL $$", 137),
+        ('kill -KILL "$$"', 137),
         ("set -n", 137),
         ("builtin() { :; }", 137),
     ],
@@ -277,7 +277,7 @@ def test_an_interrupt_ends_the_cell_and_keeps_the_state(bash, code):
         assert (cell.stdout, cell.status) == ("go\n", 130)
         assert bash.run("echo ${A-unset}; /bin/true") == Cell("unset\n")
         assert_intact(bash)
-    assert bash.run("set +e; (exit 5); exit").status == 5
+    assert bash.run("set +e; g() { (exit 5); return; }; g; echo $? $BASH_COMMAND").stdout.startswith("5 echo")
 
 
 def test_an_interrupt_kills_this_cells_processes_only(bash):

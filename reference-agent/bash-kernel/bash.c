@@ -10,7 +10,7 @@
 #include "common/buffer.h"
 #include "common/file.h"
 #include "common/mem.h"
-#include "process/outlet.h"
+#include "process/output_pipe.h"
 
 #define FOLDER_TEMPLATE "/tmp/cellcheck-bash-XXXXXX"
 
@@ -21,7 +21,7 @@ struct bash {
     struct script script;
     int script_pipe[2], report_writer, code_file;
     struct event *writable;
-    struct outlet *reports;
+    struct output_pipe *reports;
     struct evbuffer *report_text;
     char folder[sizeof(FOLDER_TEMPLATE)]; /* empty once bash has opened its script */
     bool exited;
@@ -108,7 +108,7 @@ struct bash *bash_new(struct event_base *loop, const int output[2], const struct
         .code_file = memfd_create("cell", MFD_CLOEXEC),
         .report_text = buffer_new(),
     };
-    bash->reports = outlet_new(loop, on_report_bytes, bash, &bash->report_writer);
+    bash->reports = output_pipe_new(loop, on_report_bytes, bash, &bash->report_writer);
     if (bash->code_file < 0 || !bash->reports || pipe2(bash->script_pipe, O_CLOEXEC) != 0 ||
         !link_script(bash)) {
         int error = errno;
@@ -141,7 +141,7 @@ void bash_free(struct bash *bash)
     const int fds[] = { bash->script_pipe[0], bash->script_pipe[1], bash->report_writer, bash->code_file };
 
     process_free(bash->process);
-    outlet_free(bash->reports);
+    output_pipe_free(bash->reports);
     if (bash->writable)
         event_free(bash->writable);
     for (size_t i = 0; i < COUNT(fds); i++) {

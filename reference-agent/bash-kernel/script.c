@@ -141,12 +141,23 @@ void script_report_run(struct script *script)
     end_step(script);
 }
 
+void script_repair(struct script *script)
+{
+    /* A last unwind signal may still be pending, and it costs the first line. `jobs` takes the notices of
+     * killed jobs, which would otherwise turn up in a later cell. */
+    add(script, "{ " B "jobs;" QUIETLY "\n{ " B "jobs;");
+    /* After a broken `[[`, bash misparses the next one. */
+    add(script, B "eval '[[ a ]]'||");
+    /* After leaving a trap by a jump, bash thinks itself still in it, which spoils a bare `return` and
+     * $BASH_COMMAND. Running a trap for SIGCHLD clears that. */
+    add(script,
+        B ":;" B "eval \"" B "trap : CHLD;(" B ":);" B "trap - CHLD;$(" B "trap -p CHLD)\";" QUIETLY "\n");
+}
+
 void script_leave(struct script *script, const struct vars *vars, const char *saved, const char *options)
 {
-    /* A last unwind signal may still be pending, and it costs the first line. `jobs` takes the notices
-     * of killed jobs, which would otherwise turn up in a later cell. */
-    add(script, "{ " B "jobs;" QUIETLY "\n{ " B "jobs;");
-    if (vars->count > 0) {
+    add(script, "{ " B ":;");
+    if (vars) {
         add(script, B "set +a;");
         add_unset(script, vars);
         add(script, "&&" B "eval -- ");

@@ -15,7 +15,7 @@ enum step {
     STEP_OPEN,  /* once for each shell */
     STEP_ENTER, /* only for a cell with variables: saves the old values and sets the new */
     STEP_RUN,
-    STEP_LEAVE, /* only after variables or an interrupt */
+    STEP_LEAVE, /* only after variables, an interrupt or a syntax error */
 };
 
 struct script {
@@ -40,7 +40,10 @@ void script_enter(struct script *script, const struct vars *vars);
 void script_run(struct script *script);
 /* For a cell that has jumped past its own report. */
 void script_report_run(struct script *script);
-/* Its status is not 0 if a variable could not be restored. `options` are the last that were reported. */
+/* Goes before script_leave after an interrupt or a syntax error. */
+void script_repair(struct script *script);
+/* Its status is not 0 if a variable could not be restored. `vars` is NULL if none were set, and
+ * `options` are the last that were reported. */
 void script_leave(struct script *script, const struct vars *vars, const char *saved, const char *options);
 
 /* What goes in the file at `code_path`. */

@@ -11,7 +11,7 @@
 #include "common/mem.h"
 
 enum { WATCH_MS = 100, UNWIND_LIMIT_MS = 3000 };
-enum { STATUS_REFUSED = 2, STATUS_NO_SHELL = 127, STATUS_INTERRUPTED = 128 + SIGINT };
+enum { STATUS_MISUSE = 2, STATUS_NO_SHELL = 127, STATUS_INTERRUPTED = 128 + SIGINT };
 
 #define LOST "; its state was lost (variables, functions, options and working directory)"
 
@@ -102,12 +102,15 @@ static void set_options(struct shell *shell, struct str options)
 static void leave(struct shell *shell)
 {
     struct cell *cell = &shell->cell;
+    bool shaken = cell->interrupted || cell->status == STATUS_INTERRUPTED || cell->status == STATUS_MISUSE;
 
-    if (!cell->saved && !cell->interrupt.began_ms) {
+    if (!cell->saved && !shaken) {
         finish(shell, cell->status);
         return;
     }
-    script_leave(bash_script(shell->bash), &cell->vars, cell->saved, shell->options);
+    if (shaken)
+        script_repair(bash_script(shell->bash));
+    script_leave(bash_script(shell->bash), cell->saved ? &cell->vars : NULL, cell->saved, shell->options);
     await(shell, STEP_LEAVE);
 }
 
@@ -128,7 +131,7 @@ static void advance(struct shell *shell)
         await(shell, STEP_RUN);
     } else {
         notice(shell, "cannot pass the cell to the shell: %s", strerror(errno));
-        cell->status = STATUS_REFUSED;
+        cell->status = STATUS_MISUSE;
         leave(shell);
     }
 }
@@ -173,7 +176,7 @@ static void on_report(void *arg, const struct step_report *report)
             advance(shell);
     } else if (report->step == STEP_ENTER && report->status != 0) {
         notice(shell, "a variable of this call is read-only in the shell, so the cell was not run");
-        finish(shell, STATUS_REFUSED);
+        finish(shell, STATUS_MISUSE);
     } else if (report->step == STEP_ENTER) {
         cell->saved = str_dup(report->saved);
         advance(shell);
@@ -303,7 +306,7 @@ static bool can_run(struct shell *shell, struct str code, const struct vars *var
 void shell_run(struct shell *shell, struct str code, const struct vars *vars)
 {
     if (!can_run(shell, code, vars)) {
-        shell->callbacks->done(shell->arg, STATUS_REFUSED);
+        shell->callbacks->done(shell->arg, STATUS_MISUSE);
         return;
     }
     if (shell->died_idle)

@@ -6,12 +6,12 @@
 #include "common/buffer.h"
 #include "common/mem.h"
 #include "common/utf8.h"
-#include "process/outlet.h"
+#include "process/output_pipe.h"
 
 struct stream {
     struct streams *streams;
     const char *name;
-    struct outlet *outlet;
+    struct output_pipe *pipe;
     int writer;
     struct evbuffer *held; /* the start of a character */
 };
@@ -51,8 +51,8 @@ struct streams *streams_new(struct event_base *loop, streams_publisher *publish,
 
         stream->streams = streams;
         stream->held = buffer_new();
-        stream->outlet = outlet_new(loop, on_bytes, stream, &stream->writer);
-        if (!stream->outlet)
+        stream->pipe = output_pipe_new(loop, on_bytes, stream, &stream->writer);
+        if (!stream->pipe)
             err(1, "cannot make a pipe");
         writers[i] = stream->writer;
     }
@@ -62,7 +62,7 @@ struct streams *streams_new(struct event_base *loop, streams_publisher *publish,
 void streams_free(struct streams *streams)
 {
     for (int i = 0; streams && i < 2; i++) {
-        outlet_free(streams->each[i].outlet);
+        output_pipe_free(streams->each[i].pipe);
         close(streams->each[i].writer);
         evbuffer_free(streams->each[i].held);
     }
@@ -72,7 +72,7 @@ void streams_free(struct streams *streams)
 void streams_flush(struct streams *streams)
 {
     for (int i = 0; streams && i < 2; i++) {
-        outlet_drain(streams->each[i].outlet);
+        output_pipe_drain(streams->each[i].pipe);
         publish_held(&streams->each[i], true);
     }
 }

@@ -30,8 +30,8 @@ static void pace(void *arg)
         command->ended || (command->pid && !command->suspended && command_output_has_room(command->output));
 
     for (int i = 0; i < 2; i++) {
-        if (command->outlets[i])
-            outlet_enable(command->outlets[i], read);
+        if (command->pipes[i])
+            output_pipe_enable(command->pipes[i], read);
     }
 }
 
@@ -112,8 +112,8 @@ static void finish(struct command *command)
     if (command->end.failure) {
         command_output_refuse(command->output, refusal_for(&command->end));
     } else {
-        outlet_drain(command->outlets[0]);
-        outlet_drain(command->outlets[1]);
+        output_pipe_drain(command->pipes[0]);
+        output_pipe_drain(command->pipes[1]);
         command_output_end(command->output, end_event(command->end.status, command->timed_out));
     }
     command->ended = true;
@@ -137,8 +137,8 @@ static void close_process(struct command *command)
     process_free(command->process);
     command->process = NULL;
     for (int i = 0; i < 2; i++) {
-        outlet_free(command->outlets[i]);
-        command->outlets[i] = NULL;
+        output_pipe_free(command->pipes[i]);
+        command->pipes[i] = NULL;
     }
 }
 
@@ -191,12 +191,12 @@ struct command *command_start(struct event_base *loop, struct command_list *list
         .list = list,
     };
     TAILQ_INSERT_HEAD(list, command, link);
-    command->outlets[0] = outlet_new(loop, on_stdout, command, &writers[0]);
-    command->outlets[1] = outlet_new(loop, on_stderr, command, &writers[1]);
-    if (command->outlets[0] && command->outlets[1])
+    command->pipes[0] = output_pipe_new(loop, on_stdout, command, &writers[0]);
+    command->pipes[1] = output_pipe_new(loop, on_stderr, command, &writers[1]);
+    if (command->pipes[0] && command->pipes[1])
         launch(command, loop, request, writers);
     for (int i = 0; i < 2; i++) {
-        if (command->outlets[i])
+        if (command->pipes[i])
             close(writers[i]);
     }
     if (!command->process) {

@@ -4,7 +4,7 @@
 #include <sys/queue.h>
 
 #include "commands/output.h"
-#include "process/outlet.h"
+#include "process/output_pipe.h"
 #include "process/process.h"
 
 struct command {
@@ -12,7 +12,7 @@ struct command {
     pid_t pid;                     /* 0 until it has started */
     struct command_output *output; /* NULL once it can no longer be connected to */
     struct process *process;       /* NULL once it and all its descendants are gone */
-    struct outlet *outlets[2];
+    struct output_pipe *pipes[2];
     struct event *timer; /* the deadline, then the grace, then the end of the replay */
     uint64_t due_ms;     /* 0 if the timer is not set; while suspended, the time that was left */
     struct process_exit end;
