@@ -1,5 +1,6 @@
 // E2B's JavaScript SDK against the agent that its three variables name. test_e2b_sdks.py runs it.
 import assert from "node:assert/strict";
+import process from "node:process";
 import { CommandExitError, NotFoundError, Sandbox, TimeoutError } from "@e2b/code-interpreter";
 
 const sandbox = await Sandbox.create({ envs: { GREETING: "it's é" } });
@@ -33,3 +34,5 @@ assert.equal(await sandbox.isRunning(), true);
 await sandbox.kill();
 assert.equal(await sandbox.isRunning(), false);
 console.log("done");
+// The SDK leaves its 60 s request timer running after a refused runCode.
+process.exit(0);

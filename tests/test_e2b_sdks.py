@@ -18,7 +18,7 @@ from e2b import (
 from e2b_code_interpreter import AsyncSandbox, Sandbox
 from programs import HOME, ROOT, Agent, wait_until
 
-JAVASCRIPT_SDK = "@e2b/code-interpreter@2.8.0"
+JAVASCRIPT_SDK = "@e2b/code-interpreter@2.9.1"
 
 
 @pytest.fixture(scope="module")
