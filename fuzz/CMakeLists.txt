@@ -25,7 +25,7 @@ add_custom_target(fuzzers)
 
 fuzzer(text common_grpc harness_report)
 fuzzer(yaml common_yaml)
-fuzzer(json_scan agent_kernels)
+fuzzer(json_scan)
 
 fuzzer(jupyter_frames agent_jupyter)
 fuzzer(kernel_message agent_kernels agent_e2b)

@@ -13,7 +13,7 @@ void fuzz(struct str input)
     struct step_report report = { 0 };
 
     if (script_parse_report(text, &report)) {
-        REQUIRE(report.step <= STEP_LEAVE && report.status >= 0);
+        REQUIRE(report.status >= 0 && report.status <= UINT8_MAX);
         REQUIRE(lies_within(report.options, text) && lies_within(report.saved, text));
     }
 }

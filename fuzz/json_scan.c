@@ -1,8 +1,8 @@
 /* The JSON scanner must accept what jansson accepts, and read the same values. */
 #include "common/json.h"
+#include "common/scan.h"
 #include "common/utf8.h"
 #include "fuzz/fuzz.h"
-#include "common/scan.h"
 
 static void compare(struct arena *arena, struct str slice, const json_t *want)
 {

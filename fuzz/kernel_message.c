@@ -1,10 +1,10 @@
 /* A message type, a line break and the content. Whatever a kernel sends, the caller gets sound JSON. */
 #include "common/json.h"
+#include "common/scan.h"
 #include "common/utf8.h"
 #include "e2b/ndjson.h"
 #include "fuzz/fuzz.h"
 #include "kernels/message.h"
-#include "common/scan.h"
 
 static void check_line(const struct cell_event *event, const char *flavor)
 {

@@ -1,79 +1,115 @@
-/* The answer to POST /execute: one JSON object a line. */
+/* The answer to POST /execute: one JSON object a line. Strings are read by the scanner, since jansson
+ * would take several times as long as a fast agent needs to send them. */
 #include <string.h>
 
 #include "common/buffer.h"
 #include "common/json.h"
+#include "common/scan.h"
+#include "common/utf8.h"
 #include "transport/bounds.h"
 #include "transport/http_stream.h"
 #include "transport/untrusted.h"
 
-/* A field that E2B's Python SDK reads without a default. */
-static struct str required(const json_t *event, const char *key, struct recorder *recorder)
-{
-    if (!json_is_string(json_object_get(event, key)))
-        recorder_anomaly(recorder, ANOMALY_MALFORMED, "an event's %s is missing or is no string", key);
-    return json_get_str(event, key);
-}
+// clang-format off
+enum key {
+    TYPE, TIMESTAMP, NAME, VALUE, TRACEBACK, EXECUTION_COUNT, IS_MAIN_RESULT,
+    EXTRA, TEXT, /* from here on, the fields of a result */
+};
+static const char *const keys[] = {
+    "type", "timestamp", "name", "value", "traceback", "execution_count", "is_main_result",
+    "extra", "text", "html", "markdown", "latex", "json", "javascript", "png", "jpeg", "svg", "pdf",
+    "chart", "data",
+};
+// clang-format on
 
-static void take_chunk(const json_t *event, enum seen_kind stream, struct recorder *recorder)
-{
-    const json_t *timestamp = json_object_get(event, "timestamp");
-
-    recorder_output(recorder, stream, required(event, "text", recorder));
-    if (!timestamp || json_is_null(timestamp))
-        recorder_anomaly(recorder, ANOMALY_NO_TIMESTAMP, "a chunk has no timestamp");
-}
+struct line {
+    struct recorder *recorder;
+    struct arena *arena;
+    struct str members[COUNT(keys)]; /* as JSON; empty if absent */
+    size_t bytes;
+};
 
 /* CubeSandbox sends null for what E2B leaves out. */
-static void take_result(json_t *event, size_t bytes, struct recorder *recorder)
+static void find_members(struct line *line, struct str object)
 {
-    static const char *const fields[] = { "text", "html", "markdown", "latex", "json",  "javascript",
-                                          "png",  "jpeg", "svg",      "pdf",   "chart", "data" };
-    json_t *extra = json_object_get(event, "extra");
-    json_t *result =
-        must(json_pack("{s:b,s:o}", "is_main", json_is_true(json_object_get(event, "is_main_result")),
-                       "extra", json_is_object(extra) ? json_incref(extra) : json_object()));
-
-    for (size_t i = 0; i < COUNT(fields); i++) {
-        json_t *value = json_object_get(event, fields[i]);
-
-        if (value && !json_is_null(value))
-            json_object_set(result, fields[i], value);
+    for (struct str key, value; scan_next(&object, &key, &value);) {
+        key = (struct str){ key.ptr + 1, key.len - 2 };
+        for (size_t i = 0; i < COUNT(keys); i++)
+            if (str_is(key, keys[i]))
+                line->members[i] = str_is(value, "null") ? STR("") : value;
     }
-    recorder_result(recorder, result, bytes);
 }
 
-static void take_count(const json_t *event, struct recorder *recorder)
+/* A string that E2B's Python SDK reads without a default. */
+static struct str required(const struct line *line, enum key key)
 {
-    const json_t *count = json_object_get(event, "execution_count");
-    bool valid = json_is_integer(count) && json_integer_value(count) >= 0;
+    if (scan_is_string(line->members[key]))
+        return scan_text(line->arena, line->members[key]);
+    recorder_anomaly(line->recorder, ANOMALY_MALFORMED, "an event's %s is missing or is no string",
+                     keys[key]);
+    return STR("");
+}
 
-    recorder_started(recorder, (struct str){ 0 }, valid ? (uint64_t)json_integer_value(count) : 0);
+static void take_chunk(const struct line *line, enum seen_kind stream)
+{
+    recorder_output(line->recorder, stream, required(line, TEXT));
+    if (line->members[TIMESTAMP].len == 0)
+        recorder_anomaly(line->recorder, ANOMALY_NO_TIMESTAMP, "a chunk has no timestamp");
+}
+
+static void take_result(const struct line *line)
+{
+    json_t *result =
+        must(json_pack("{s:b,s:{}}", "is_main", str_is(line->members[IS_MAIN_RESULT], "true"), "extra"));
+
+    for (size_t i = EXTRA; i < COUNT(keys); i++) {
+        struct str member = line->members[i];
+
+        if (member.len == 0)
+            continue;
+
+        json_t *value = scan_is_string(member) ? json_text(scan_text(line->arena, member))
+                                               : untrusted_json(line->recorder, member);
+
+        if (json_object_set_new(result, keys[i], value) != 0)
+            untrusted_reject(line->recorder, "a result holds NaN or something else that is not JSON", member);
+    }
+    if (recorder_afford(line->recorder, COUNT(keys) - EXTRA))
+        recorder_result(line->recorder, json_incref(result), line->bytes);
+    json_decref(result);
+}
+
+static void take_count(const struct line *line)
+{
+    uint64_t count = 0;
+    bool valid = str_to_u64(line->members[EXECUTION_COUNT], INT64_MAX, &count);
+
+    recorder_started(line->recorder, (struct str){ 0 }, valid ? count : 0);
     if (!valid)
-        recorder_anomaly(recorder, ANOMALY_MALFORMED, "execution_count is missing or is no count");
+        recorder_anomaly(line->recorder, ANOMALY_MALFORMED, "execution_count is missing or is no count");
 }
 
-static void take_event(json_t *event, size_t bytes, struct recorder *recorder)
+static void take_event(const struct line *line)
 {
-    struct str type = json_get_str(event, "type");
+    struct str type = required(line, TYPE);
 
     if (str_is(type, "stdout"))
-        take_chunk(event, SEEN_STDOUT, recorder);
+        take_chunk(line, SEEN_STDOUT);
     else if (str_is(type, "stderr"))
-        take_chunk(event, SEEN_STDERR, recorder);
+        take_chunk(line, SEEN_STDERR);
     else if (str_is(type, "result"))
-        take_result(event, bytes, recorder);
+        take_result(line);
     else if (str_is(type, "number_of_executions"))
-        take_count(event, recorder);
+        take_count(line);
     else if (str_is(type, "error"))
-        recorder_error(recorder, required(event, "name", recorder), required(event, "value", recorder),
-                       required(event, "traceback", recorder));
+        recorder_error(line->recorder, required(line, NAME), required(line, VALUE),
+                       required(line, TRACEBACK));
     else if (str_is(type, "end_of_execution"))
-        recorder_end(recorder, 0);
+        recorder_end(line->recorder, 0);
     else if (str_is(type, "keepalive"))
-        recorder_keepalive(recorder);
+        recorder_keepalive(line->recorder);
     else
-        recorder_unknown(recorder);
+        recorder_unknown(line->recorder);
 }
 
 /* httpx, which E2B's Python SDK reads with, ends a line at each of these. */
@@ -90,19 +126,21 @@ static bool has_line_separator(struct str line)
     return false;
 }
 
-static void take_line(struct str line, struct recorder *recorder)
+static void take_line(struct str text, struct recorder *recorder)
 {
-    json_t *event = untrusted_json(recorder, line);
+    struct line line = { .recorder = recorder, .arena = arena_new(), .bytes = text.len };
 
-    if (!json_is_string(json_object_get(event, "type"))) {
-        untrusted_reject(recorder, line.len ? "a line is not a JSON object with a type" : "a line is blank",
-                         line);
-    } else {
-        take_event(event, line.len, recorder);
-        if (has_line_separator(line))
+    if (utf8_valid(text) && scan_check(text))
+        find_members(&line, text);
+    if (scan_is_string(line.members[TYPE])) {
+        take_event(&line);
+        if (has_line_separator(text))
             recorder_anomaly(recorder, ANOMALY_LINE_SEPARATOR, "a line has a raw Unicode line break");
+    } else {
+        untrusted_reject(recorder, text.len ? "a line is not a JSON object with a type" : "a line is blank",
+                         text);
     }
-    json_decref(event);
+    arena_free(line.arena);
 }
 
 static void take_pending(struct http_stream *stream)

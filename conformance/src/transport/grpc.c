@@ -1,6 +1,5 @@
 /* Steps as Rayito's gRPC requests. */
 #include "common/grpc/message.h"
-#include "common/grpc/rayito.pb-c.h"
 #include "transport/channel.h"
 #include "transport/dialects.h"
 
@@ -16,12 +15,8 @@ static Rayito__Entry **env_entries(struct arena *arena, const struct step *step)
 {
     Rayito__Entry **entries = arena_alloc(arena, step->env_count, sizeof(*entries));
 
-    for (size_t i = 0; i < step->env_count; i++) {
-        entries[i] = ARENA_NEW(arena, Rayito__Entry);
-        rayito__entry__init(entries[i]);
-        entries[i]->key = pb_bytes(step->envs[i].name);
-        entries[i]->value = pb_bytes(step->envs[i].value);
-    }
+    for (size_t i = 0; i < step->env_count; i++)
+        entries[i] = pb_entry(arena, step->envs[i].name, step->envs[i].value);
     return entries;
 }
 

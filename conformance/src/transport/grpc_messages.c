@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/grpc/message.h"
-#include "common/grpc/rayito.pb-c.h"
 #include "common/json.h"
 #include "common/utf8.h"
 #include "transport/pairs.h"

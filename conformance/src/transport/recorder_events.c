@@ -107,8 +107,7 @@ static void record_count(struct recorder *recorder, uint64_t count)
 
     if (recorder->step->op == OP_COMMAND)
         return;
-    if (count != 0 || !recorder->seen->has_count)
-        recorder->seen->count = count;
+    recorder->seen->count = count;
     recorder->seen->has_count = true;
     if (recorder->exchange) {
         snprintf(digits, sizeof(digits), "%" PRIu64, count);
@@ -231,7 +230,8 @@ void recorder_end(struct recorder *recorder, uint64_t count)
     if (!admit(recorder, SEEN_END, 0))
         return;
     recorder->ended = true;
-    record_count(recorder, count);
+    if (count != 0)
+        record_count(recorder, count);
 }
 
 void recorder_exit(struct recorder *recorder, int64_t exit_code)

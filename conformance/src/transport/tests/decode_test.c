@@ -105,6 +105,12 @@ TEST(a_result_looks_the_same_in_both_dialects)
     json_decref(want);
 }
 
+TEST(nan_in_a_result_is_not_json)
+{
+    assert_ends(decode(LINES, STR(LINE_STARTED "{\"type\":\"result\",\"json\":[NaN]}\n" LINE_END)),
+                OUTCOME_BROKEN, "NaN");
+}
+
 TEST(an_integer_of_any_size_is_json)
 {
     assert_ends(decode(LINES, STR(LINE_STARTED
@@ -208,6 +214,7 @@ int main(void)
         cmocka_unit_test(a_stream_may_be_split_at_any_byte),
         cmocka_unit_test(a_stream_cut_at_any_byte_is_noticed),
         cmocka_unit_test(a_result_looks_the_same_in_both_dialects),
+        cmocka_unit_test(nan_in_a_result_is_not_json),
         cmocka_unit_test(an_integer_of_any_size_is_json),
         cmocka_unit_test(each_irregular_stream_has_its_one_anomaly),
         cmocka_unit_test(small_values_cannot_take_much_memory),
