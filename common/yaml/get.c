@@ -24,6 +24,8 @@ void yaml_fail(const struct yaml *node, const char *format, ...)
         if (iscntrl((unsigned char)*at))
             *at = '?';
     node->file->error = arena_printf(node->file->arena, "%s:%d: %s", node->file->path, node->line, what);
+    if (node->file->includer && !node->file->includer->error)
+        node->file->includer->error = node->file->error;
     free(what);
 }
 

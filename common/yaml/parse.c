@@ -150,7 +150,8 @@ static void read_scalar(struct reader *reader, struct yaml *node)
     struct str text = { (const char *)reader->event.data.scalar.value, reader->event.data.scalar.length };
 
     node->text = (struct str){ arena_dup(reader->file->arena, text), text.len };
-    node->blank = text.len == 0 && reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    node->plain = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    node->blank = node->plain && text.len == 0;
 }
 
 /* Reads the value that starts at the current event. After an error the result means nothing. */

@@ -29,6 +29,7 @@ struct yaml {
     int line;                  /* from 1 */
     struct str text;           /* of a scalar; a NUL follows it, and it may hold NUL */
     bool blank;                /* nothing was written, as in `key:`; serves as an empty map or list too */
+    bool plain; /* a scalar without quotes, which tells null from "null" */
     size_t count;              /* of items */
     const struct yaml **items; /* a list's items, or a map's values */
     const struct yaml **keys;  /* a map's keys: distinct scalars without NUL */
@@ -40,6 +41,7 @@ struct yaml_file {
     const char *error;             /* the first, as "PATH:LINE: what is wrong"; NULL if none */
     const struct yaml **documents; /* those that are not blank */
     size_t document_count;
+    struct yaml_file *includer; /* if set, it gets this file's later errors too */
 };
 
 /* Neither returns NULL. */
