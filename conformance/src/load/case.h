@@ -45,6 +45,7 @@ struct case_step {
     struct step request;
     const struct yaml *code, *body, *envs, *headers, *fields;
     struct reference context, execution;
+    bool context_of_run; /* `context` names the run to reattach to */
     struct expectation *expectations;
     size_t expectation_count;
     bool until;

@@ -105,9 +105,10 @@ static void read_ids(const struct case_reader *reader, struct case_step *step, c
 
     if (op == OP_REATTACH && yaml_need(map, "execution"))
         step->execution = read_reference(reader, yaml_get(map, "execution"), OP_RUN);
+    step->context_of_run = !context && step->execution.kind == REFER_STEP;
     if (context)
         step->context = read_reference(reader, context, OP_CREATE_CONTEXT);
-    else if (step->execution.kind == REFER_STEP)
+    else if (step->context_of_run)
         step->context = step->execution;
     else if (names_have(forms[op].keys, "context") && !yaml_get(map, "language"))
         step->context = (struct reference){ REFER_OWN, STR("own") };

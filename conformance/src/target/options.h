@@ -1,6 +1,7 @@
 /* The part of a command line that chooses a target. */
 #pragma once
 
+#include <event2/buffer.h>
 #include <getopt.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,6 +18,7 @@ struct target_options {
     const char *sdk, *sdk_command;
     const char *token_file, *ca_file;
     bool disposable;
+    bool keep_scout; /* see target_take_scout() */
 };
 
 enum {
@@ -54,3 +56,8 @@ extern const char target_flags_help[];
 
 /* Takes what getopt_long returned. False if that is none of the flags above. */
 bool target_flag(struct target_options *options, int flag, const char *value);
+/* The arguments that would choose this target again, but for its dialect, quoted for a shell. Each has a
+ * space before it. The caller frees the text. */
+char *target_arguments(const struct target_options *options);
+/* Appends a space, `flag` and a space unless it is NULL, and `value` quoted. Nothing if `value` is NULL. */
+void argument_add(struct evbuffer *line, const char *flag, const char *value);

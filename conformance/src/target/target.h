@@ -11,8 +11,10 @@
 #include "transport/transport.h"
 
 enum { EXIT_NONCONFORMING = 1, EXIT_USAGE = 2, EXIT_NOT_MEASURED = 3 };
+enum { TARGET_MAX_TIME_SCALE = 1000 };
 
 struct sdk;
+struct sdk_session;
 struct launch;
 
 struct target {
@@ -53,6 +55,7 @@ struct sandbox {
     pid_t pid;          /* of the agent if it runs on this machine, else 0 */
     uint64_t launch_ns; /* from the start of `create` until it was ready */
     bool emulated;
+    struct sdk_session *session; /* that of sandbox_connect(); NULL on the wire */
     struct instance *instance; /* private */
 };
 
@@ -63,6 +66,9 @@ bool target_has_both_dialects(const struct target_options *options);
 struct target *target_open(const struct target_options *options, char **error);
 /* Its sandboxes must have been destroyed. Accepts NULL. */
 void target_close(struct target *target);
+/* The sandbox that target_open() launched, if `options.keep_scout` and it is still there; the caller
+ * destroys it. It keeps a journal. */
+struct sandbox *target_take_scout(struct target *target);
 /* A language or feature, `wire` and `sdk-NAME` included. */
 bool target_has(const struct target *target, const char *feature);
 

@@ -1,0 +1,330 @@
+#include "run/schedule.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <string.h>
+
+#include "common/clock.h"
+#include "target/interrupt.h"
+
+enum { TICK_MS = 100, WORKERS_PER_PROCESSOR = 4, MAX_DEFAULT_WORKERS = 16, FAILURES_TO_GIVE_UP = 3 };
+
+/* A sandbox, from before it is made until it is destroyed. */
+struct slot {
+    struct site *site;
+    struct sandbox *sandbox;
+    char *error; /* why it could not be made */
+    bool alive, making;
+    bool fresh;  /* for one job only */
+    bool spoilt; /* takes no further job */
+    size_t users, load;
+};
+
+/* A target's share of the run. */
+struct site {
+    struct target *target;
+    size_t alive, pooled, max_pooled;
+    size_t failures; /* in a row, to make a plain sandbox */
+    char *problem;   /* set once we have given up on it */
+};
+
+struct worker {
+    struct scheduler *scheduler;
+    const struct job *job;
+    uint64_t since_ms;
+    pthread_t thread;
+};
+
+struct scheduler {
+    struct schedule *schedule;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    const struct job **pending;
+    size_t pending_count, unfinished;
+    struct site *sites;
+    size_t site_count;
+    struct slot **slots;
+    size_t slot_count;
+    struct latch *finished;
+};
+
+size_t schedule_default_workers(void)
+{
+    cpu_set_t set;
+    size_t workers = WORKERS_PER_PROCESSOR * (sched_getaffinity(0, sizeof(set), &set) == 0 ? (size_t)CPU_COUNT(&set) : 1);
+
+    return workers < MAX_DEFAULT_WORKERS ? workers : MAX_DEFAULT_WORKERS;
+}
+
+static struct site *site_of(struct scheduler *scheduler, const struct target *target)
+{
+    for (size_t i = 0; i < scheduler->site_count; i++)
+        if (scheduler->sites[i].target == target)
+            return &scheduler->sites[i];
+    return NULL;
+}
+
+static struct slot *add_slot(struct scheduler *scheduler, struct site *site, bool fresh)
+{
+    struct slot *slot = NEW(struct slot);
+
+    *slot = (struct slot){ .site = site, .alive = true, .fresh = fresh };
+    site->alive++;
+    site->pooled += !fresh;
+    PUSH(scheduler->slots, scheduler->slot_count) = slot;
+    return slot;
+}
+
+/* Lets go of the lock meanwhile. The slot counts against the cap until its sandbox is gone. */
+static void destroy_slot(struct scheduler *scheduler, struct slot *slot)
+{
+    slot->alive = false;
+    pthread_mutex_unlock(&scheduler->lock);
+    bool clean = sandbox_destroy(slot->sandbox);
+
+    pthread_mutex_lock(&scheduler->lock);
+    scheduler->schedule->bad_endings += !clean;
+    slot->site->alive--;
+    slot->site->pooled -= !slot->fresh;
+    pthread_cond_broadcast(&scheduler->changed);
+}
+
+static size_t load_of(const struct job *job)
+{
+    return job->isolation != ISOLATE_CONTEXT ? context_share(job->target) : job->contexts ? job->contexts : 1;
+}
+
+/* The fullest sandbox that has room, which keeps others free for jobs that want one to themselves; else a
+ * new one, if the caps allow. */
+static struct slot *find_slot(struct scheduler *scheduler, struct site *site, const struct job *job)
+{
+    bool fresh = job->isolation == ISOLATE_SANDBOX;
+    struct slot *best = NULL;
+
+    for (size_t i = 0; !fresh && i < scheduler->slot_count; i++) {
+        struct slot *slot = scheduler->slots[i];
+
+        if (slot->site == site && slot->alive && !slot->fresh && !slot->spoilt &&
+            slot->load + load_of(job) <= context_share(job->target) && (!best || slot->load > best->load))
+            best = slot;
+    }
+    if (!best && site->alive < site->target->max_sandboxes && (fresh || site->pooled < site->max_pooled))
+        best = add_slot(scheduler, site, fresh);
+    return best;
+}
+
+/* Takes the first pending job that can start, or that never will, in which case `*slot` is NULL. */
+static const struct job *take_job(struct scheduler *scheduler, struct slot **slot)
+{
+    for (size_t i = 0; i < scheduler->pending_count; i++) {
+        const struct job *job = scheduler->pending[i];
+        struct site *site = site_of(scheduler, job->target);
+        bool hopeless = interrupted() || site->problem;
+
+        *slot = hopeless ? NULL : find_slot(scheduler, site, job);
+        if (*slot || hopeless) {
+            memmove(&scheduler->pending[i], &scheduler->pending[i + 1],
+                    (--scheduler->pending_count - i) * sizeof(*scheduler->pending));
+            return job;
+        }
+    }
+    return NULL;
+}
+
+/* When no pending job can start, an idle sandbox is of use to none, and may be in a fresh one's way. */
+static struct slot *find_idle(struct scheduler *scheduler)
+{
+    for (size_t i = 0; i < scheduler->slot_count; i++)
+        if (scheduler->slots[i]->alive && scheduler->slots[i]->users == 0)
+            return scheduler->slots[i];
+    return NULL;
+}
+
+/* Makes the slot's sandbox, or waits for the job that does. Lets go of the lock meanwhile. */
+static void prepare_slot(struct scheduler *scheduler, struct slot *slot, const struct job *job)
+{
+    struct schedule *schedule = scheduler->schedule;
+    struct site *site = slot->site;
+
+    while (slot->making)
+        pthread_cond_wait(&scheduler->changed, &scheduler->lock);
+
+    bool make = !slot->sandbox && !slot->error, survey = schedule->wants_architecture && !slot->fresh;
+    struct sandbox *sandbox = slot->sandbox;
+    char *error = slot->error, *architecture = NULL;
+
+    if (!make && !survey)
+        return;
+    schedule->wants_architecture &= !survey;
+    slot->making = true;
+    pthread_mutex_unlock(&scheduler->lock);
+    if (make)
+        sandbox = sandbox_create(job->target, &job->spec, &error);
+    if (sandbox && survey)
+        architecture = sandbox_architecture(sandbox);
+    pthread_mutex_lock(&scheduler->lock);
+
+    slot->making = false;
+    slot->sandbox = sandbox;
+    slot->error = error;
+    slot->spoilt |= !sandbox;
+    schedule->wants_architecture |= survey && !sandbox;
+    schedule->architecture = architecture ? architecture : schedule->architecture;
+    schedule->emulated |= sandbox && sandbox->emulated;
+    site->failures = sandbox ? 0 : site->failures + !(job->spec.image || job->spec.emulate || job->spec.fault);
+    if (!sandbox && !site->problem && (site->failures >= FAILURES_TO_GIVE_UP || !job->target->launched))
+        site->problem = xstrdup(error);
+    pthread_cond_broadcast(&scheduler->changed);
+}
+
+static json_t *run_in_slot(struct scheduler *scheduler, struct slot *slot, const struct job *job)
+{
+    const struct schedule *schedule = scheduler->schedule;
+    bool spoilt = false;
+
+    prepare_slot(scheduler, slot, job);
+    if (!slot->sandbox)
+        return attempt_skipped(VERDICT_NOT_MEASURED, interrupted() ? "interrupted" : slot->error);
+    pthread_mutex_unlock(&scheduler->lock);
+    json_t *attempt = attempt_run(schedule->catalogue, job, slot->sandbox, schedule->time_scale, &spoilt);
+
+    pthread_mutex_lock(&scheduler->lock);
+    slot->spoilt |= slot->fresh || (spoilt && job->target->launched);
+    return attempt;
+}
+
+static void do_job(struct worker *worker, const struct job *job, struct slot *slot)
+{
+    struct scheduler *scheduler = worker->scheduler;
+    const struct schedule *schedule = scheduler->schedule;
+    json_t *attempt = NULL;
+
+    if (slot) {
+        worker->job = job;
+        worker->since_ms = clock_monotonic_ms();
+        slot->users++;
+        slot->load += load_of(job);
+        attempt = run_in_slot(scheduler, slot, job);
+        slot->load -= load_of(job);
+        slot->users--;
+        worker->job = NULL;
+    } else {
+        attempt = attempt_skipped(VERDICT_NOT_MEASURED, interrupted() ? "interrupted" : site_of(scheduler, job->target)->problem);
+    }
+    schedule->on_end(schedule->arg, job, attempt);
+    if (--scheduler->unfinished == 0)
+        latch_set(scheduler->finished);
+    pthread_cond_broadcast(&scheduler->changed);
+    if (slot && slot->spoilt && slot->users == 0)
+        destroy_slot(scheduler, slot);
+}
+
+static void *work(void *arg)
+{
+    struct worker *worker = arg;
+    struct scheduler *scheduler = worker->scheduler;
+
+    pthread_mutex_lock(&scheduler->lock);
+    for (;;) {
+        struct slot *slot = NULL;
+        const struct job *job = take_job(scheduler, &slot);
+        struct slot *idle = job ? NULL : find_idle(scheduler);
+
+        if (job)
+            do_job(worker, job, slot);
+        else if (idle)
+            destroy_slot(scheduler, idle);
+        else if (scheduler->unfinished > 0)
+            pthread_cond_wait(&scheduler->changed, &scheduler->lock);
+        else
+            break;
+    }
+    pthread_mutex_unlock(&scheduler->lock);
+    return NULL;
+}
+
+/* Those that idle longest go first, so that their waiting overlaps the others' work. */
+static int by_waiting(const void *a, const void *b)
+{
+    const struct job *left = *(const struct job *const *)a, *right = *(const struct job *const *)b;
+
+    if (left->waiting_ms != right->waiting_ms)
+        return left->waiting_ms > right->waiting_ms ? -1 : 1;
+    return (left > right) - (left < right);
+}
+
+static void add_sites(struct scheduler *scheduler)
+{
+    const struct schedule *schedule = scheduler->schedule;
+
+    for (size_t i = 0; i < schedule->job_count; i++)
+        if (!site_of(scheduler, schedule->jobs[i]->target))
+            PUSH(scheduler->sites, scheduler->site_count) = (struct site){ .target = schedule->jobs[i]->target };
+    for (size_t i = 0; i < scheduler->site_count; i++) {
+        struct site *site = &scheduler->sites[i];
+        struct sandbox *scout = target_take_scout(site->target);
+
+        /* A launch costs more than most cases, so the workers do not get a sandbox each. */
+        site->max_pooled = 1 + schedule->workers / (2 * scheduler->site_count);
+        site->problem = site->target->problem ? xstrdup(site->target->problem) : NULL;
+        if (scout)
+            add_slot(scheduler, site, false)->sandbox = scout;
+    }
+}
+
+static void tick(struct scheduler *scheduler, const struct worker *workers)
+{
+    const struct schedule *schedule = scheduler->schedule;
+    const struct worker *slowest = NULL;
+
+    pthread_mutex_lock(&scheduler->lock);
+    for (size_t i = 0; i < schedule->workers; i++)
+        if (workers[i].job && (!slowest || workers[i].since_ms < slowest->since_ms))
+            slowest = &workers[i];
+    if (schedule->on_tick)
+        schedule->on_tick(schedule->arg, slowest ? slowest->job : NULL);
+    pthread_mutex_unlock(&scheduler->lock);
+}
+
+void schedule_run(struct schedule *schedule)
+{
+    if (schedule->job_count == 0)
+        return;
+    struct worker *workers = xcalloc(schedule->workers, sizeof(*workers));
+    struct scheduler scheduler = {
+        .schedule = schedule,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
+        .pending = xcalloc(schedule->job_count, sizeof(*scheduler.pending)),
+        .pending_count = schedule->job_count,
+        .unfinished = schedule->job_count,
+        .finished = latch_new(),
+    };
+    size_t started = 0;
+
+    memcpy(scheduler.pending, schedule->jobs, schedule->job_count * sizeof(*scheduler.pending));
+    qsort(scheduler.pending, schedule->job_count, sizeof(*scheduler.pending), by_waiting);
+    add_sites(&scheduler);
+    for (size_t i = 0; i < schedule->workers; i++) {
+        workers[started].scheduler = &scheduler;
+        started += pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0;
+    }
+    if (started == 0)
+        work(&workers[0]);
+    while (!latch_wait(scheduler.finished, NULL, TICK_MS))
+        tick(&scheduler, workers);
+    for (size_t i = 0; i < started; i++)
+        pthread_join(workers[i].thread, NULL);
+
+    for (size_t i = 0; i < scheduler.slot_count; i++) {
+        free(scheduler.slots[i]->error);
+        free(scheduler.slots[i]);
+    }
+    for (size_t i = 0; i < scheduler.site_count; i++)
+        free(scheduler.sites[i].problem);
+    free(scheduler.slots);
+    free(scheduler.sites);
+    free(scheduler.pending);
+    latch_free(scheduler.finished);
+    free(workers);
+}

@@ -1,0 +1,29 @@
+/* Runs jobs in parallel, in as few sandboxes as their isolation allows. */
+#pragma once
+
+#include "run/attempt.h"
+
+struct schedule {
+    const struct catalogue *catalogue;
+    const struct job *const *jobs; /* all applicable; one may be there several times */
+    size_t job_count;
+    size_t workers;
+    double time_scale;
+    bool wants_architecture;
+
+    /* Called one at a time. Each job ends once, even after Ctrl-C, and `on_end` takes over `attempt`. `on_tick`
+     * comes about ten times a second, with the job that has run longest, or NULL; it may be NULL itself. */
+    void (*on_end)(void *arg, const struct job *job, json_t *attempt);
+    void (*on_tick)(void *arg, const struct job *slowest);
+    void *arg;
+
+    /* Results. */
+    char *architecture; /* or NULL; the caller frees it */
+    bool emulated;
+    size_t bad_endings; /* sandboxes that crashed or could not be destroyed */
+};
+
+/* Returns once every sandbox is destroyed. */
+void schedule_run(struct schedule *schedule);
+/* Most cases wait more than they compute, so this is several for each processor. */
+size_t schedule_default_workers(void);

@@ -1,0 +1,1 @@
+folder_library(harness_target harness_load harness_probe harness_sdk harness_transport Threads::Threads)
