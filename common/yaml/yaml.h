@@ -29,7 +29,7 @@ struct yaml {
     int line;                  /* from 1 */
     struct str text;           /* of a scalar; a NUL follows it, and it may hold NUL */
     bool blank;                /* nothing was written, as in `key:`; serves as an empty map or list too */
-    bool plain; /* a scalar without quotes, which tells null from "null" */
+    bool plain;                /* a scalar without quotes, which tells null from "null" */
     size_t count;              /* of items */
     const struct yaml **items; /* a list's items, or a map's values */
     const struct yaml **keys;  /* a map's keys: distinct scalars without NUL */

@@ -5,7 +5,7 @@
 #include "load/read.h"
 
 static const char *const case_keys[] = {
-    "id",  "title",   "clauses", "steps", "language", "context", "needs",   "lacks",  "contracts",
+    "id",  "title",   "clauses", "steps", "language", "context", "needs",    "lacks",  "contracts",
     "sdk", "isolate", "sandbox", "agent", "each",     "catches", "dialects", "format", NULL,
 };
 
@@ -20,7 +20,8 @@ static const char **read_choices(struct arena *arena, const struct yaml *list, c
 struct scope scope_read(const struct case_reader *reader, const struct yaml *map)
 {
     return (struct scope){
-        read_choices(reader->arena, yaml_get(map, "contracts"), "contract", reader->catalogue->contracts.names),
+        read_choices(reader->arena, yaml_get(map, "contracts"), "contract",
+                     reader->catalogue->contracts.names),
         read_choices(reader->arena, yaml_get(map, "dialects"), "dialect", dialect_names),
     };
 }
@@ -76,10 +77,11 @@ static void read_setting(struct case_reader *reader, const struct yaml *map)
     const struct yaml *agent = yaml_map(yaml_get(map, "agent"), YAML_KEYS("image", "emulate", "fault"));
     const struct yaml *context = yaml_map(yaml_get(map, "context"), YAML_KEYS("cwd", "envs"));
 
-    test->isolation = yaml_choice(yaml_get(map, "isolate"), "isolation", YAML_KEYS("context", "exclusive", "sandbox"), 0);
+    test->isolation =
+        yaml_choice(yaml_get(map, "isolate"), "isolation", YAML_KEYS("context", "exclusive", "sandbox"), 0);
     if (sandbox || agent)
         test->isolation = ISOLATE_SANDBOX;
-    test->sandbox.envs = pairs_check(yaml_get(sandbox, "envs"));
+    test->sandbox.envs = pairs_check(reader, yaml_get(sandbox, "envs"));
     test->sandbox.booting = yaml_bool(yaml_get(sandbox, "booting"), false);
     test->sandbox.envd = yaml_bool(yaml_get(sandbox, "envd"), false);
     test->agent.image = yaml_text(yaml_get(agent, "image"), NULL);
@@ -134,4 +136,12 @@ const struct test_case *case_read(const struct catalogue *catalogue, const struc
     if (count_calls(&test->body, &lanes) > CASE_MAX_CALLS || lanes > 2 * CASE_MAX_AT_ONCE)
         yaml_fail(map, "a case may make %d calls, %d of them at once", CASE_MAX_CALLS, 2 * CASE_MAX_AT_ONCE);
     return test;
+}
+
+bool case_has_clause(const struct test_case *test, const struct clause *clause)
+{
+    for (size_t i = 0; i < test->clause_count; i++)
+        if (test->clauses[i] == clause)
+            return true;
+    return false;
 }

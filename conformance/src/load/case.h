@@ -24,14 +24,15 @@ enum action {
     ACTION_CANCEL,
     ACTION_AWAIT,
     ACTION_WAIT,
+    ACTION_NEW_SANDBOX,
     ACTION_TOGETHER,
     ACTION_STEPS,
 };
 
 /* An id that a request carries. */
 struct reference {
-    enum { REFER_NONE, REFER_OWN, REFER_STEP, REFER_LITERAL } kind;
-    struct str text; /* the step's name, or the id */
+    enum { REFER_NONE, REFER_OWN, REFER_STEP, REFER_PATH, REFER_LITERAL } kind;
+    struct str text; /* the step's name, the path, or the id */
 };
 
 struct case_step {
@@ -43,7 +44,7 @@ struct case_step {
 
     /* CALL, PAUSE, RESUME. request_build() adds the parts that may be large. */
     struct step request;
-    const struct yaml *code, *body, *envs, *headers, *fields;
+    const struct yaml *code, *cwd, *body, *envs, *headers, *fields;
     struct reference context, execution;
     bool context_of_run; /* `context` names the run to reattach to */
     struct expectation *expectations;
@@ -85,9 +86,11 @@ struct test_case {
     struct case_step body;    /* ACTION_STEPS */
 };
 
+bool case_has_clause(const struct test_case *test, const struct clause *clause);
 bool scope_includes(const struct scope *scope, const char *contract, enum dialect dialect);
-/* Builds a map of variables. NULL only if `map` is. */
-const struct pair *pairs_build(struct arena *arena, const struct yaml *map, size_t *count);
+/* Builds a map of variables. NULL only if `map` is. `earlier`, the view of each named step, may be NULL. */
+const struct pair *pairs_build(struct arena *arena, const struct yaml *map, const json_t *earlier,
+                               size_t *count);
 /* The step's whole request but for its ids. It lasts until request_clear() and as long as `arena`. */
-struct step request_build(struct arena *arena, const struct case_step *step);
+struct step request_build(struct arena *arena, const struct case_step *step, const json_t *earlier);
 void request_clear(struct step *request);

@@ -29,7 +29,8 @@ static const char *shorten(struct arena *arena, const char *real)
 {
     const char *here = arena_adopt(arena, getcwd(NULL, 0));
 
-    return here && str_starts(str_from(real), here) && real[strlen(here)] == '/' ? real + strlen(here) + 1 : real;
+    return here && str_starts(str_from(real), here) && real[strlen(here)] == '/' ? real + strlen(here) + 1
+                                                                                 : real;
 }
 
 static void add_file(struct loader *loader, const char *path)
@@ -59,7 +60,8 @@ static void add_tree(struct loader *loader, const char *root)
         } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
             evbuffer_add_printf(loader->errors, "%s: %s\n", entry->fts_path, strerror(entry->fts_errno));
             found++;
-        } else if ((entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE) && (yaml || entry->fts_level == 0)) {
+        } else if ((entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE) &&
+                   (yaml || entry->fts_level == 0)) {
             add_file(loader, entry->fts_path);
             found++;
         }
@@ -78,15 +80,18 @@ static bool has_key(const struct yaml *document, const char *key)
 static void add_clauses(struct catalogue *catalogue, const struct yaml *area)
 {
     yaml_format(area, 1);
-    const struct yaml *list = yaml_need(yaml_map(area, YAML_KEYS("area", "clauses", "sdk", "format")), "clauses");
+    const struct yaml *list =
+        yaml_need(yaml_map(area, YAML_KEYS("area", "clauses", "sdk", "format")), "clauses");
 
     for (size_t i = 0; i < yaml_length(list); i++) {
         const struct clause *clause = clause_read(area, yaml_item(list, i), &catalogue->contracts);
         const struct clause *twin = catalogue_clause(catalogue, clause->id);
 
         if (twin)
-            yaml_fail(clause->node, "%s is also at %s:%d", twin->id, twin->node->file->path, twin->node->line);
-        json_object_set_new(catalogue->clause_index, clause->id, json_integer((json_int_t)catalogue->clause_count));
+            yaml_fail(clause->node, "%s is also at %s:%d", twin->id, twin->node->file->path,
+                      twin->node->line);
+        json_object_set_new(catalogue->clause_index, clause->id,
+                            json_integer((json_int_t)catalogue->clause_count));
         PUSH(catalogue->clauses, catalogue->clause_count) = clause;
     }
 }
@@ -138,7 +143,8 @@ struct catalogue *catalogue_load(const char *const *paths, char **error)
     struct arena *arena = arena_new();
     struct loader loader = { .catalogue = catalogue, .seen = json_object(), .errors = buffer_new() };
 
-    *catalogue = (struct catalogue){ .arena = arena, .clause_index = json_object(), .case_index = json_object() };
+    *catalogue =
+        (struct catalogue){ .arena = arena, .clause_index = json_object(), .case_index = json_object() };
     const char *problem = contracts_load(arena, &catalogue->contracts);
 
     if (problem) {

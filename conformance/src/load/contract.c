@@ -26,7 +26,8 @@ bool names_have(const char *const *names, const char *name)
 
 const char *feature_misspelt(const char *name)
 {
-    if (names_have(feature_names, name) || str_starts(str_from(name), "x-") || str_starts(str_from(name), "sdk-"))
+    if (names_have(feature_names, name) || str_starts(str_from(name), "x-") ||
+        str_starts(str_from(name), "sdk-"))
         return NULL;
     return yaml_nearest(name, feature_names);
 }
@@ -44,7 +45,8 @@ const char **features_read(struct arena *arena, const struct yaml *list)
 const char *contracts_load(struct arena *arena, struct contracts *contracts)
 {
     struct yaml_file *file = yaml_load(arena, arena_adopt(arena, path_data(CONTRACTS_FILE)));
-    const struct yaml *list = yaml_need(yaml_map(yaml_root(file), YAML_KEYS("format", "contracts")), "contracts");
+    const struct yaml *list =
+        yaml_need(yaml_map(yaml_root(file), YAML_KEYS("format", "contracts")), "contracts");
 
     contracts->count = yaml_length(list);
     contracts->items = arena_alloc(arena, contracts->count + 1, sizeof(*contracts->items));
@@ -89,7 +91,8 @@ const struct clause *clause_read(const struct yaml *area, const struct yaml *nod
         const struct yaml *key = clause->levels->keys[i];
 
         if (!str_is(key->text, "all"))
-            yaml_choice(key, clause->sdk ? "SDK family" : "contract", clause->sdk ? sdk_families : contracts->names, 0);
+            yaml_choice(key, clause->sdk ? "SDK family" : "contract",
+                        clause->sdk ? sdk_families : contracts->names, 0);
         yaml_choice(clause->levels->items[i], "level", level_names, 0);
     }
     const struct yaml *anomalies = yaml_get(node, "anomalies");

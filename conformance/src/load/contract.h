@@ -9,7 +9,8 @@
 enum level { LEVEL_NONE, LEVEL_SHOULD, LEVEL_MUST };
 
 /* Each is ended by NULL; the first two are in the order of their enums. */
-extern const char *const level_names[], *const dialect_names[], *const sdk_families[], *const language_names[];
+extern const char *const level_names[], *const dialect_names[], *const sdk_families[],
+                                                                    *const language_names[];
 
 struct contract {
     const char *name, *title;

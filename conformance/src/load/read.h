@@ -8,7 +8,7 @@ struct case_reader {
     struct arena *arena;
     struct test_case *test;
     const struct case_step *named[CASE_MAX_NAMES]; /* the steps so far that have a name */
-    const char *names[CASE_MAX_NAMES + 2];             /* "own" and theirs; ended by NULL */
+    const char *names[CASE_MAX_NAMES + 2];         /* "own" and theirs; ended by NULL */
     size_t named_count;
 };
 
@@ -25,7 +25,7 @@ const struct test_case *case_read(const struct catalogue *catalogue, const struc
 
 struct scope scope_read(const struct case_reader *reader, const struct yaml *map);
 /* Returns `map` after checking it as variables. */
-const struct yaml *pairs_check(const struct yaml *map);
+const struct yaml *pairs_check(const struct case_reader *reader, const struct yaml *map);
 enum progress progress_read(const struct yaml *node);
 /* Fills in `parent->steps`. */
 void steps_read(struct case_reader *reader, struct case_step *parent, const struct yaml *list);

@@ -13,7 +13,8 @@ static const struct form {
     const char *keys[MAX_OWN_KEYS];
     bool short_form, local;
 } forms[OP_COUNT] = {
-    [OP_RUN] = { { "code", "context", "language", "envs", "timeout_ms", "cwd", "send_timeout" }, .short_form = true },
+    [OP_RUN] = { { "code", "context", "language", "envs", "timeout_ms", "cwd", "send_timeout" },
+                 .short_form = true },
     [OP_CREATE_CONTEXT] = { { "language", "cwd", "envs" } },
     [OP_RESTART_CONTEXT] = { { "context" }, .short_form = true },
     [OP_REMOVE_CONTEXT] = { { "context" }, .short_form = true },
@@ -35,21 +36,22 @@ enum progress progress_read(const struct yaml *node)
     return PROGRESS_SENT + yaml_choice(node, "point", YAML_KEYS("sent", "started", "output"), -1);
 }
 
-const struct yaml *pairs_check(const struct yaml *map)
+const struct yaml *pairs_check(const struct case_reader *reader, const struct yaml *map)
 {
     map = yaml_map(map, NULL);
     for (size_t i = 0; map && i < map->count; i++)
-        blob_check(map->items[i]);
+        blob_check(map->items[i], reader->names);
     return map;
 }
 
-const struct pair *pairs_build(struct arena *arena, const struct yaml *map, size_t *count)
+const struct pair *pairs_build(struct arena *arena, const struct yaml *map, const json_t *earlier,
+                               size_t *count)
 {
     struct pair *pairs = map ? arena_alloc(arena, map->count + 1, sizeof(*pairs)) : NULL;
 
     *count = map ? map->count : 0;
     for (size_t i = 0; i < *count; i++)
-        pairs[i] = (struct pair){ map->keys[i]->text, blob_build(arena, map->items[i]) };
+        pairs[i] = (struct pair){ map->keys[i]->text, blob_build(arena, map->items[i], earlier) };
     return pairs;
 }
 
@@ -64,7 +66,8 @@ static const struct yaml *long_form(struct arena *arena, const struct form *form
 
         entry[0] = &nodes[1];
         entry[1] = value;
-        nodes[0] = (struct yaml){ YAML_MAP, value->file, value->line, .count = 1, .keys = &entry[0], .items = &entry[1] };
+        nodes[0] = (struct yaml){ YAML_MAP,   value->file,       value->line,
+                                  .count = 1, .keys = &entry[0], .items = &entry[1] };
         nodes[1] = (struct yaml){ YAML_SCALAR, value->file, value->line, .text = str_from(form->keys[0]) };
         return nodes;
     }
@@ -84,8 +87,13 @@ static struct str optional_bytes(const struct yaml *node)
 static struct reference read_reference(const struct case_reader *reader, const struct yaml *node,
                                        enum operation maker)
 {
+    if (node->kind == YAML_MAP && yaml_get(node, "from")) {
+        blob_check(node, reader->names);
+        return (struct reference){ REFER_PATH, yaml_bytes(yaml_get(node, "from")) };
+    }
     if (node->kind == YAML_MAP)
-        return (struct reference){ REFER_LITERAL, yaml_bytes(yaml_need(yaml_map(node, YAML_KEYS("id")), "id")) };
+        return (struct reference){ REFER_LITERAL,
+                                   yaml_bytes(yaml_need(yaml_map(node, YAML_KEYS("id", "from")), "id")) };
     if (maker == OP_CREATE_CONTEXT && str_is(node->text, "none"))
         return (struct reference){ .kind = REFER_NONE };
     if (maker == OP_CREATE_CONTEXT && str_is(node->text, "own"))
@@ -114,26 +122,28 @@ static void read_ids(const struct case_reader *reader, struct case_step *step, c
         step->context = (struct reference){ REFER_OWN, STR("own") };
 }
 
-static void read_client(struct case_step *step, const struct yaml *map)
+static void read_client(const struct case_reader *reader, struct case_step *step, const struct yaml *map)
 {
     struct step *request = &step->request;
 
-    request->token = yaml_choice(yaml_get(map, "token"), "token", YAML_KEYS("right", "missing", "wrong", "malformed"), 0);
+    request->token =
+        yaml_choice(yaml_get(map, "token"), "token", YAML_KEYS("right", "missing", "wrong", "malformed"), 0);
     request->unknown_field = yaml_bool(yaml_get(map, "unknown_field"), false);
     request->unframed = yaml_bool(yaml_get(map, "unframed"), false);
     request->hang_up_at = progress_read(yaml_get(map, "hang_up"));
     request->hang_up_ms = yaml_uint(yaml_get(map, "hang_up_ms"), MAX_PAUSE_MS, 0);
     request->drop_connection = yaml_bool(yaml_get(map, "drop_connection"), false);
     request->stall_at = progress_read(yaml_get(map, "stall"));
-    request->stall_ms = yaml_uint(yaml_get(map, "stall_ms"), MAX_PAUSE_MS, request->stall_at ? MAX_PAUSE_MS : 0);
+    request->stall_ms =
+        yaml_uint(yaml_get(map, "stall_ms"), MAX_PAUSE_MS, request->stall_at ? MAX_PAUSE_MS : 0);
     if (request->hang_up_ms && !request->hang_up_at)
         yaml_need(map, "hang_up");
     if (request->stall_ms && !request->stall_at)
         yaml_need(map, "stall");
 
-    step->headers = pairs_check(yaml_get(map, "headers"));
+    step->headers = pairs_check(reader, yaml_get(map, "headers"));
     step->body = yaml_get(map, "body");
-    blob_check(step->body);
+    blob_check(step->body, reader->names);
     step->fields = yaml_get(map, "fields");
     if (step->fields) {
         json_t *fields = json_parse(yaml_bytes(step->fields), NULL);
@@ -162,14 +172,15 @@ void request_read(struct case_reader *reader, struct case_step *step, const stru
     const struct yaml *mode = yaml_get(map, "mode");
 
     read_ids(reader, step, map);
-    read_client(step, map);
+    read_client(reader, step, map);
     step->code = yaml_get(map, "code");
     if ((op == OP_RUN || op == OP_COMMAND) && !step->body)
         yaml_need(map, "code");
-    blob_check(step->code);
-    step->envs = pairs_check(yaml_get(map, "envs"));
+    blob_check(step->code, reader->names);
+    step->cwd = yaml_get(map, "cwd");
+    blob_check(step->cwd, reader->names);
+    step->envs = pairs_check(reader, yaml_get(map, "envs"));
     request->language = read_language(reader, op, yaml_get(map, "language"));
-    request->cwd = optional_bytes(yaml_get(map, "cwd"));
     request->timeout_ms = yaml_uint(yaml_get(map, "timeout_ms"), UINT64_MAX, 0);
     request->send_timeout = yaml_bool(yaml_get(map, "send_timeout"), false);
     request->from_seq = yaml_uint(yaml_get(map, "from_seq"), UINT64_MAX, 0);
@@ -186,14 +197,15 @@ void request_read(struct case_reader *reader, struct case_step *step, const stru
     }
 }
 
-struct step request_build(struct arena *arena, const struct case_step *step)
+struct step request_build(struct arena *arena, const struct case_step *step, const json_t *earlier)
 {
     struct step request = step->request;
 
-    request.code = blob_build(arena, step->code);
-    request.body = blob_build(arena, step->body);
-    request.envs = pairs_build(arena, step->envs, &request.env_count);
-    request.headers = pairs_build(arena, step->headers, &request.header_count);
+    request.code = blob_build(arena, step->code, earlier);
+    request.cwd = blob_build(arena, step->cwd, earlier);
+    request.body = blob_build(arena, step->body, earlier);
+    request.envs = pairs_build(arena, step->envs, earlier, &request.env_count);
+    request.headers = pairs_build(arena, step->headers, earlier, &request.header_count);
     request.fields = step->fields ? json_parse(step->fields->text, NULL) : NULL;
     return request;
 }

@@ -38,14 +38,15 @@ static const struct yaml *look_up(struct filler *filler, const struct yaml *key)
     return row_value(filler, name);
 }
 
-/* NULL for a key that the row lacks. A row's own values may refer to its other values, `depth` bounding that. */
+/* NULL for a key that the row lacks. A row's own values may refer to its other values, `depth` bounding that.
+ */
 static const struct yaml *fill(struct filler *filler, const struct yaml *node, int depth)
 {
     if (!node)
         return NULL;
     if (*filler->budget == 0 || depth > 2 * YAML_MAX_DEPTH) {
-        yaml_fail(filler->rows ? filler->rows : node, "these rows refer to themselves, or come to more than %d values",
-                  YAML_MAX_VALUES);
+        yaml_fail(filler->rows ? filler->rows : node,
+                  "these rows refer to themselves, or come to more than %d values", YAML_MAX_VALUES);
         *filler->budget = 0;
         return NULL;
     }
@@ -81,7 +82,8 @@ static const struct yaml *load_rows(struct arena *arena, const struct yaml *each
 {
     yaml_map(each, YAML_KEYS("from", "key"));
     const char *from = yaml_text(yaml_need(each, "from"), ""), *key = yaml_text(yaml_need(each, "key"), "");
-    const char *path = arena_printf(arena, "%s/%s", dirname(arena_dup(arena, str_from(each->file->path))), from);
+    const char *path =
+        arena_printf(arena, "%s/%s", dirname(arena_dup(arena, str_from(each->file->path))), from);
 
     if (access(path, F_OK) != 0)
         path = arena_adopt(arena, path_data(from));

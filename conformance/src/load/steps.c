@@ -28,6 +28,7 @@ static const struct verb {
     { "cancel", ACTION_CANCEL, OP_CANCEL },
     { "await", ACTION_AWAIT, OP_COUNT },
     { "wait_ms", ACTION_WAIT, OP_COUNT },
+    { "new_sandbox", ACTION_NEW_SANDBOX, OP_COUNT },
     { "together", ACTION_TOGETHER, OP_COUNT },
     { "steps", ACTION_STEPS, OP_COUNT },
 };
@@ -98,9 +99,15 @@ static void read_control(struct case_reader *reader, struct case_step *step, con
     static const char *const call_keys[] = { "expect", "until", "within_ms" };
 
     for (size_t i = 0; i < COUNT(call_keys); i++)
-        yaml_fail(yaml_get(step->node, call_keys[i]), "'%s' belongs on the step that makes the call", call_keys[i]);
+        yaml_fail(yaml_get(step->node, call_keys[i]), "'%s' belongs on the step that makes the call",
+                  call_keys[i]);
     if (step->action == ACTION_WAIT) {
         step->wait_ms = yaml_uint(argument, MAX_WAIT_MS, 0);
+    } else if (step->action == ACTION_NEW_SANDBOX) {
+        yaml_map(argument, (const char *const[]){ NULL });
+        if (step->at_once || strchr(step->label, '.'))
+            yaml_fail(step->node,
+                      "'new_sandbox' must be one of the case's own steps, and not in the background");
     } else if (step->action == ACTION_TOGETHER || step->action == ACTION_STEPS) {
         steps_read(reader, step, argument);
     } else {
@@ -126,7 +133,8 @@ static const struct verb *read_verb(const struct yaml *node)
         const struct yaml *value = yaml_get(node, verbs[i].key);
 
         if (value && verb)
-            yaml_fail(value, "a step has one operation, and this has both '%s' and '%s'", verb->key, verbs[i].key);
+            yaml_fail(value, "a step has one operation, and this has both '%s' and '%s'", verb->key,
+                      verbs[i].key);
         verb = value ? &verbs[i] : verb;
     }
     if (!verb)

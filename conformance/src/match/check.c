@@ -51,17 +51,8 @@ static void check_member(const struct yaml *key, const struct yaml *matcher, con
     for (member = shape->members; member && member->name; member++)
         valid[count++] = member->name;
     memcpy(&valid[count], rule_names, sizeof(rule_names));
-    yaml_fail(key, "unknown key '%.80s'; did you mean '%s'?", key->text.ptr, yaml_nearest(key->text.ptr, valid));
-}
-
-static void check_reference(const struct yaml *path, const char *const *names)
-{
-    const char *text = yaml_text(path, "");
-    struct yaml step = *path;
-
-    step.text = (struct str){ text, strcspn(text, ".") };
-    step.text.ptr = arena_dup(path->file->arena, step.text);
-    yaml_choice(&step, "earlier step", names, 0);
+    yaml_fail(key, "unknown key '%.80s'; did you mean '%s'?", key->text.ptr,
+              yaml_nearest(key->text.ptr, valid));
 }
 
 static void check_rule(enum rule rule, const struct yaml *argument, const struct shape *shape,
@@ -71,7 +62,7 @@ static void check_rule(enum rule rule, const struct yaml *argument, const struct
     case RULE_EQUALS:
     case RULE_STARTS_WITH:
     case RULE_ENDS_WITH:
-        blob_check(argument);
+        blob_check(argument, names);
         break;
     case RULE_CONTAINS:
     case RULE_NOT_CONTAINS:
@@ -98,7 +89,7 @@ static void check_rule(enum rule rule, const struct yaml *argument, const struct
         break;
     case RULE_SAME_AS:
     case RULE_DIFFERS_FROM:
-        check_reference(argument, names);
+        path_check(argument, names);
         break;
     case RULE_MEMBERS:
         for (size_t i = 0; yaml_map(argument, NULL) && i < argument->count; i++)

@@ -56,8 +56,7 @@ static bool differs(struct match *match, const struct yaml *node, const char *wo
     match->node = node;
     match->field = path_of(arena, &subject);
     match->expected = arena_printf(arena, "%s%s", words, show_matcher(arena, node));
-    match->observed = json_is_string(subject.value) ? show_text(arena, json_str(subject.value), focus)
-                                                    : show_value(arena, subject.value);
+    match->observed = show_value(arena, match->endpoint, subject.value, focus);
     return false;
 }
 
@@ -155,7 +154,8 @@ static bool has_parts(struct match *match, const struct yaml *parts, bool wanted
 
 static bool has_edge(struct match *match, const struct yaml *blob, bool start, struct subject subject)
 {
-    struct str text = text_of(match->arena, subject.value), edge = blob_build(match->arena, blob);
+    struct str text = text_of(match->arena, subject.value),
+               edge = blob_build(match->arena, blob, match->earlier);
 
     if (text.ptr && text.len >= edge.len &&
         memcmp(start ? text.ptr : text.ptr + text.len - edge.len, edge.ptr, edge.len) == 0)
@@ -198,8 +198,8 @@ static bool has_size(struct match *match, const struct yaml *matcher, bool lines
 
     json_decref(number);
     if (!held && !subject.trial && counted.value)
-        match->observed =
-            arena_printf(match->arena, "%s, in %s", match->observed, show_value(match->arena, subject.value));
+        match->observed = arena_printf(match->arena, "%s, in %s", match->observed,
+                                       show_value(match->arena, match->endpoint, subject.value, 0));
     return held;
 }
 
@@ -216,19 +216,6 @@ static bool within_bound(struct match *match, const struct yaml *node, bool uppe
     return false;
 }
 
-static const json_t *follow(struct arena *arena, const json_t *value, const char *path)
-{
-    char *rest = arena_dup(arena, str_from(path));
-
-    for (const char *key; value && (key = strsep(&rest, "."));) {
-        uint64_t index = 0;
-
-        value = json_is_array(value) && str_to_u64(str_from(key), SIZE_MAX, &index) ? json_array_get(value, index)
-                                                                                    : json_object_get(value, key);
-    }
-    return value;
-}
-
 /* Both values must have come: two that are missing are neither the same nor different. */
 static bool compares(struct match *match, const struct yaml *reference, bool same, struct subject subject)
 {
@@ -237,14 +224,14 @@ static bool compares(struct match *match, const struct yaml *reference, bool sam
 
     if (!strchr(path, '.'))
         path = arena_printf(arena, "%s.%s", path, path_of(arena, &subject));
-    const json_t *other = follow(arena, match->earlier, path);
+    const json_t *other = view_follow(match->earlier, path);
 
     if (other && subject.value && (json_equal(other, subject.value) != 0) == same)
         return true;
     if (!subject.trial) {
         differs(match, reference, "", subject, 0);
         match->expected = arena_printf(arena, "%s %s, which is %s", same ? "the same as" : "other than", path,
-                                       show_value(arena, other));
+                                       show_value(arena, match->endpoint, other, 0));
     }
     return false;
 }
@@ -266,7 +253,7 @@ static bool obeys(struct match *match, enum rule rule, const struct yaml *argume
 {
     switch (rule) {
     case RULE_EQUALS:
-        return equals_text(match, argument, blob_build(match->arena, argument), subject);
+        return equals_text(match, argument, blob_build(match->arena, argument, match->earlier), subject);
     case RULE_CONTAINS:
     case RULE_NOT_CONTAINS:
         return has_parts(match, argument, rule == RULE_CONTAINS, subject);
@@ -340,6 +327,7 @@ bool match_field(struct match *match, const struct yaml *matcher, const json_t *
     bool held = holds(match, matcher, subject);
 
     /* Under `not`, a pattern that gave up would otherwise pass. */
-    return match->undecided ? differs(match, match->undecided, "an answer within PCRE2's limits from ", subject, 0)
-                            : held;
+    return match->undecided
+               ? differs(match, match->undecided, "an answer within PCRE2's limits from ", subject, 0)
+               : held;
 }

@@ -3,6 +3,7 @@
 
 #include "common/yaml/yaml.h"
 #include "match/view.h"
+#include "transport/transport.h"
 
 /* Records an error in the file unless `matcher` makes sense for a field of this shape. `names`, ended by
  * NULL, are the steps that it may refer to. */
@@ -11,7 +12,8 @@ void matcher_check(const struct yaml *matcher, const struct shape *shape, const 
 struct match {
     struct arena *arena;
     double time_scale;
-    const json_t *earlier; /* the view of each named step */
+    const struct endpoint *endpoint; /* whose secrets are not shown; may be NULL */
+    const json_t *earlier;           /* the view of each named step */
 
     /* Set by a mismatch. */
     const struct yaml *node;

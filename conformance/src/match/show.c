@@ -5,6 +5,7 @@
 #include "common/buffer.h"
 #include "common/json.h"
 #include "common/utf8.h"
+#include "transport/secrets.h"
 
 enum { LINE_BYTES = 240, LEAD_BYTES = 60, KEPT_BYTES = 2000, KEPT_ITEMS = 20, KEPT_DEPTH = 4 };
 
@@ -58,7 +59,8 @@ const char *show_plain(struct arena *arena, struct str text)
 const char *show_text(struct arena *arena, struct str text, size_t focus)
 {
     struct evbuffer *out = buffer_new();
-    size_t skipped = text.len > LINE_BYTES && focus > LEAD_BYTES ? utf8_prefix(text, focus - LEAD_BYTES).len : 0;
+    size_t skipped =
+        text.len > LINE_BYTES && focus > LEAD_BYTES ? utf8_prefix(text, focus - LEAD_BYTES).len : 0;
     struct str part = utf8_prefix((struct str){ text.ptr + skipped, text.len - skipped }, LINE_BYTES);
 
     buffer_add(out, skipped ? STR("...\"") : STR("\""));
@@ -71,13 +73,11 @@ const char *show_text(struct arena *arena, struct str text, size_t focus)
     return arena_adopt(arena, buffer_finish(out));
 }
 
-static json_t *abridge_text(struct str text)
+static json_t *abridge_text(const struct endpoint *endpoint, struct str text)
 {
-    struct str part = utf8_prefix(text, KEPT_BYTES);
     struct evbuffer *out = buffer_new();
 
-    buffer_add(out, part);
-    if (part.len < text.len)
+    if (secrets_hide(out, endpoint, text, KEPT_BYTES) < text.len)
         evbuffer_add_printf(out, "... (%zu bytes)", text.len);
     json_t *kept = json_text(buffer_str(out));
 
@@ -86,7 +86,7 @@ static json_t *abridge_text(struct str text)
 }
 
 /* `*budget` counts the values that may still be kept. */
-static json_t *abridge(const json_t *value, int depth, size_t *budget)
+static json_t *abridge(const struct endpoint *endpoint, const json_t *value, int depth, size_t *budget)
 {
     json_t *copy = NULL, *item;
     const char *key;
@@ -94,15 +94,15 @@ static json_t *abridge(const json_t *value, int depth, size_t *budget)
 
     *budget -= *budget > 0;
     if (json_is_string(value))
-        return abridge_text(json_str(value));
+        return abridge_text(endpoint, json_str(value));
     if (!json_is_array(value) && !json_is_object(value))
         return json_deep_copy(value);
     if (depth > KEPT_DEPTH)
         return json_string("...");
     if (json_is_array(value)) {
         copy = json_array();
-        for (; i < json_array_size(value) && i < KEPT_ITEMS && *budget > 0; i++)
-            json_array_append_new(copy, abridge(json_array_get(value, i), depth + 1, budget));
+        for (; i < json_array_size(value) && i<KEPT_ITEMS && * budget> 0; i++)
+            json_array_append_new(copy, abridge(endpoint, json_array_get(value, i), depth + 1, budget));
         if (i < json_array_size(value))
             json_array_append_new(copy, json_sprintf("... (%zu items)", json_array_size(value)));
         return copy;
@@ -110,34 +110,42 @@ static json_t *abridge(const json_t *value, int depth, size_t *budget)
     copy = json_object();
     json_object_foreach((json_t *)value, key, item)
         if (*budget > 0 && strlen(key) < LINE_BYTES)
-            json_object_set_new(copy, key, abridge(item, depth + 1, budget));
+            json_object_set_new(copy, key, abridge(endpoint, item, depth + 1, budget));
     return copy;
 }
 
-json_t *show_abridged(const json_t *value)
+json_t *show_abridged(const struct endpoint *endpoint, const json_t *value)
 {
     size_t budget = 10 * KEPT_ITEMS;
 
-    return abridge(value, 0, &budget);
+    return abridge(endpoint, value, 0, &budget);
 }
 
 static const char *finish_line(struct arena *arena, struct evbuffer *out)
 {
     struct str whole = buffer_str(out), part = utf8_prefix(whole, 2 * LINE_BYTES);
-    const char *line = arena_printf(arena, "%s%s", show_plain(arena, part), part.len < whole.len ? "..." : "");
+    const char *line =
+        arena_printf(arena, "%s%s", show_plain(arena, part), part.len < whole.len ? "..." : "");
 
     evbuffer_free(out);
     return line;
 }
 
-const char *show_value(struct arena *arena, const json_t *value)
+const char *show_value(struct arena *arena, const struct endpoint *endpoint, const json_t *value,
+                       size_t focus)
 {
     if (!value)
         return "nothing";
-    if (json_is_string(value))
-        return show_text(arena, json_str(value), 0);
     struct evbuffer *out = buffer_new();
-    json_t *kept = show_abridged(value);
+
+    if (json_is_string(value)) {
+        secrets_hide(out, endpoint, json_str(value), SIZE_MAX);
+        const char *line = show_text(arena, buffer_str(out), focus);
+
+        evbuffer_free(out);
+        return line;
+    }
+    json_t *kept = show_abridged(endpoint, value);
 
     json_append(out, kept, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     json_decref(kept);

@@ -146,3 +146,15 @@ json_t *view_new(const struct observation *seen, enum operation op)
         set_json(view, "requests", json_object_get(seen->reply, "requests"));
     return view;
 }
+
+const json_t *view_follow(const json_t *value, const char *path)
+{
+    struct str key = { path, strcspn(path, ".") };
+    uint64_t index = json_array_size(value) - 1;
+
+    if (json_is_array(value) && (str_is(key, "last") || str_to_u64(key, SIZE_MAX, &index)))
+        value = json_array_get(value, index);
+    else
+        value = json_object_getn(value, key.ptr, key.len);
+    return value && path[key.len] ? view_follow(value, path + key.len + 1) : value;
+}

@@ -22,3 +22,5 @@ extern const char *const anomaly_names[];
 const struct shape *shape_find(const struct shape *shapes, const char *name);
 /* An object of those fields that came. Its texts need not be UTF-8. */
 json_t *view_new(const struct observation *seen, enum operation op);
+/* The value at a path such as "made.results.0.text", where an index may be `last`; NULL if there is none. */
+const json_t *view_follow(const json_t *value, const char *path);

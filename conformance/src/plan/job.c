@@ -47,7 +47,9 @@ static void need(struct survey *survey, const char *feature, bool wanted)
     const struct target *target = survey->job->target;
 
     if (!target->problem && target_has(target, feature) != wanted)
-        rule_out(survey, wanted ? "needs %s, which the target does not declare" : "is for a target without %s", feature);
+        rule_out(survey,
+                 wanted ? "needs %s, which the target does not declare" : "is for a target without %s",
+                 feature);
 }
 
 static void isolate(struct job *job, enum isolation isolation)
@@ -60,7 +62,7 @@ static void ask_sdk(struct survey *survey, const struct case_step *step)
 {
     const struct job *job = survey->job;
     struct arena *arena = arena_new();
-    struct step request = request_build(arena, step);
+    struct step request = request_build(arena, step, NULL);
 
     if (step->context.kind != REFER_NONE)
         request.context = STR("any");
@@ -99,7 +101,8 @@ static void survey_call(struct survey *survey, const struct case_step *step, siz
     /* An agent may well obey a language that comes with a context id. */
     bool strays = op == OP_RUN && (step->context.kind == REFER_NONE || request->language.len > 0);
 
-    if (strays || step->context.kind == REFER_LITERAL || step->body || step->fields || op == OP_RAW || op == OP_JOURNAL ||
+    if (strays || step->context.kind >= REFER_PATH || step->body || step->fields || op == OP_RAW ||
+        op == OP_JOURNAL ||
         ((op == OP_RESTART_CONTEXT || op == OP_REMOVE_CONTEXT) && step->context.kind == REFER_NONE))
         isolate(job, ISOLATE_EXCLUSIVE);
     if (op == OP_HOOK || op == OP_ENVD)
@@ -116,7 +119,8 @@ static void survey_call(struct survey *survey, const struct case_step *step, siz
         rule_out(survey, "the HTTP dialect cannot reattach");
     if (job->target->sdk && op != OP_HOOK && op != OP_ENVD && op != OP_JOURNAL)
         ask_sdk(survey, step);
-    job->waiting_ms += (request->timeout_ms <= LONGEST_GUESS_MS ? request->timeout_ms : 0) + request->hang_up_ms;
+    job->waiting_ms +=
+        (request->timeout_ms <= LONGEST_GUESS_MS ? request->timeout_ms : 0) + request->hang_up_ms;
 }
 
 /* `times` is how many copies of the step run at once. */
@@ -134,6 +138,8 @@ static void survey_step(struct survey *survey, const struct case_step *step, siz
         rule_out(survey, "an SDK does not tell when a cell has started");
     if (sdk && step->action == ACTION_CANCEL && !sdk_can(sdk, "cancel"))
         rule_out(survey, "the SDK cannot cancel a call");
+    if (step->action == ACTION_NEW_SANDBOX)
+        isolate(job, ISOLATE_SANDBOX);
     if (step->action <= ACTION_RESUME)
         survey_call(survey, step, times);
     for (size_t i = 0; i < step->step_count; i++)
@@ -188,7 +194,7 @@ struct job job_new(struct arena *arena, const struct test_case *test, struct tar
     if (job.inapplicable)
         return job;
     survey_step(&survey, &test->body, 1);
-    job.spec.envs = pairs_build(arena, test->sandbox.envs, &job.spec.env_count);
+    job.spec.envs = pairs_build(arena, test->sandbox.envs, NULL, &job.spec.env_count);
     /* A case about a language that the target lacks names it all the same. */
     if (survey.uses_own || !names_have(test->lacks, test->language_feature))
         need(&survey, test->language_feature, true);

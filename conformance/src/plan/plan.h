@@ -8,7 +8,7 @@
 struct job {
     const struct test_case *test;
     struct target *target;
-    enum level level;        /* the highest of its clauses here */
+    enum level level;         /* the highest of its clauses here */
     const char *inapplicable; /* why, or NULL */
     enum isolation isolation;
     struct sandbox_spec spec;

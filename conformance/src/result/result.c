@@ -29,7 +29,8 @@ int result_tally(json_t *result)
 {
     json_int_t counts[VERDICT_COUNT] = { 0 };
     bool strict = json_is_true(json_object_get(result, "strict"));
-    bool incomplete = json_object_get(json_object_get(result, "partial"), "interrupted") != NULL;
+    const json_t *partial = json_object_get(result, "partial");
+    bool incomplete = json_object_get(partial, "interrupted") || json_object_get(partial, "unmatched");
     json_t *summary = json_object(), *entry;
     size_t i;
 

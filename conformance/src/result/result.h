@@ -9,7 +9,7 @@
  *   plan        {count, hash} of the cases selected before sharding; the same in every shard of a run
  *   partial     null, or why this is not the whole suite: any of {filter: [GLOB], skip: [GLOB],
  *               shard: {index (from 1), count}, left_out: how many need a sandbox that this target cannot
- *               give, interrupted: true}
+ *               give, unmatched: [the filters that fit no case], interrupted: true}
  *   problems    [text]: what fails the run besides cases, such as a stale known failure
  *   summary     {VERDICT: count}, for every verdict
  *   exit_status
@@ -20,8 +20,8 @@
  * A case's `level` is the highest of its clauses. A flaky case has its worst verdict, never `passed`.
  *   failures    [{clause, level, step, file, line, field, expected, observed, message, and maybe means}];
  *               all but `line` are texts
- *   steps       of a case with failures: [{step, line, op, outcome, exchange, observed: {FIELD: value}}],
- *               the last ones that it made, with long values cut
+ *   steps       of a case with failures: [{step, line, op, outcome, failed, exchange, observed: {FIELD:
+ * value}}], the last ones that it made, with long values cut
  */
 #pragma once
 

@@ -112,9 +112,12 @@ static void start_lane(struct trial *trial, struct lane *parent, const struct ca
 {
     struct lane *lane = ARENA_NEW(trial->arena, struct lane);
 
-    *lane = (struct lane){
-        .trial = trial, .step = step, .parent = parent, .named = json_object(), .cancel = latch_new(), .resume = latch_new()
-    };
+    *lane = (struct lane){ .trial = trial,
+                           .step = step,
+                           .parent = parent,
+                           .named = json_object(),
+                           .cancel = latch_new(),
+                           .resume = latch_new() };
     int cause = pthread_create(&lane->thread, NULL, run_lane, lane);
 
     if (cause == 0) {
@@ -185,6 +188,48 @@ static void end_other(struct lane *lane, const struct case_step *step)
             await_progress(trial, trial->lanes[i], PROGRESS_NONE);
 }
 
+static void open_handles(struct trial *trial)
+{
+    const struct job *job = trial->job;
+
+    trial->wire = transport_open(&trial->sandbox->endpoint);
+    if (job->target->sdk)
+        trial->session = sdk_session_open(job->target->sdk, &trial->sandbox->endpoint, job->spec.envs,
+                                          job->spec.env_count);
+}
+
+/* All but `wire`, which cleans up afterwards. */
+static void close_handles(struct trial *trial)
+{
+    while (trial->idle_count > 0)
+        transport_close(trial->idle[--trial->idle_count]);
+    sdk_session_close(trial->session);
+    trial->session = NULL;
+}
+
+static void renew_sandbox(struct lane *lane)
+{
+    struct trial *trial = lane->trial;
+    char *error = NULL;
+
+    await_lanes(trial, lane, NULL, PROGRESS_NONE);
+    close_handles(trial);
+    transport_close(trial->wire);
+    trial->wire = NULL;
+    json_object_clear(trial->contexts);
+    json_object_del(trial->named, "own");
+
+    bool gone = sandbox_destroy(trial->sandbox);
+
+    trial->sandbox = gone ? sandbox_create(trial->job->target, &trial->job->spec, &error) : NULL;
+    if (trial->sandbox)
+        open_handles(trial);
+    else
+        trial_give_up(trial, VERDICT_NOT_MEASURED, "%s",
+                      gone ? error : "the first sandbox did not end cleanly");
+    free(error);
+}
+
 /* Does the step once, on this lane. */
 static void act(struct lane *lane, const struct case_step *step)
 {
@@ -201,6 +246,9 @@ static void act(struct lane *lane, const struct case_step *step)
     case ACTION_CANCEL:
     case ACTION_AWAIT:
         end_other(lane, step);
+        break;
+    case ACTION_NEW_SANDBOX:
+        renew_sandbox(lane);
         break;
     case ACTION_WAIT:
         lane_sleep(lane, step->wait_ms);
@@ -250,28 +298,26 @@ static json_t *conclude(const struct trial *trial, uint64_t elapsed_ms)
     return attempt;
 }
 
-json_t *attempt_run(const struct catalogue *catalogue, const struct job *job, struct sandbox *sandbox,
+json_t *attempt_run(const struct catalogue *catalogue, const struct job *job, struct sandbox **sandbox,
                     double time_scale, bool *spoilt)
 {
     uint64_t began_ms = clock_monotonic_ms();
     struct trial trial = {
         .catalogue = catalogue,
         .job = job,
-        .sandbox = sandbox,
+        .sandbox = *sandbox,
         .time_scale = time_scale,
         .arena = arena_new(),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .ended = latch_new(),
-        .wire = transport_open(&sandbox->endpoint),
         .named = json_object(),
         .contexts = json_object(),
         .failures = json_array(),
         .steps = json_array(),
     };
 
-    if (job->target->sdk)
-        trial.session = sdk_session_open(job->target->sdk, &sandbox->endpoint, job->spec.envs, job->spec.env_count);
+    open_handles(&trial);
     pthread_mutex_lock(&trial.lock);
     start_lane(&trial, NULL, &job->test->body);
     pthread_mutex_unlock(&trial.lock);
@@ -286,9 +332,8 @@ json_t *attempt_run(const struct catalogue *catalogue, const struct job *job, st
 
     json_t *attempt = conclude(&trial, clock_monotonic_ms() - began_ms);
 
-    for (size_t i = 0; i < trial.idle_count; i++)
-        transport_close(trial.idle[i]);
-    sdk_session_close(trial.session);
+    close_handles(&trial);
+    *sandbox = trial.sandbox;
     *spoilt = trial.worst != LEVEL_NONE || (trial.reason && trial.cut_short == VERDICT_NOT_MEASURED);
     /* A sandbox that is about to be destroyed needs no tidying. */
     if (!job->target->launched || (!*spoilt && job->isolation != ISOLATE_SANDBOX))

@@ -50,13 +50,15 @@ static struct str resolve(const struct calling *calling, const struct reference 
     if (reference->kind == REFER_NONE || reference->kind == REFER_LITERAL)
         return reference->text;
     json_t *views = lane_views(calling->lane);
-    struct str id = json_get_str(json_object_get(views, reference->text.ptr), key);
+    const json_t *found = view_follow(views, reference->text.ptr);
+    struct str id = json_str(reference->kind == REFER_PATH ? found : json_object_get(found, key));
 
     id.ptr = arena_dup(calling->arena, id);
     json_decref(views);
     if (id.len == 0)
-        trial_give_up(calling->lane->trial, VERDICT_NOT_MEASURED, "step %s needs an id from '%s', which gave none",
-                      calling->step->label, reference->text.ptr);
+        trial_give_up(calling->lane->trial, VERDICT_NOT_MEASURED,
+                      "step %s needs an id from '%s', which gave none", calling->step->label,
+                      reference->text.ptr);
     return id;
 }
 
@@ -137,7 +139,8 @@ static void conclude(const struct calling *calling, const struct observation *se
         trial_give_up(trial, trial->session ? VERDICT_NOT_APPLICABLE : VERDICT_NOT_MEASURED, "step %s is %s",
                       step->label, describe(calling->arena, seen));
     else if (unprepared)
-        trial_give_up(trial, VERDICT_NOT_MEASURED, "cannot make a context: %s", describe(calling->arena, seen));
+        trial_give_up(trial, VERDICT_NOT_MEASURED, "cannot make a context: %s",
+                      describe(calling->arena, seen));
     else if (failed && seen->outcome == OUTCOME_UNREACHABLE)
         trial_give_up(trial, VERDICT_NOT_MEASURED, "the target is %s", describe(calling->arena, seen));
     if (trial->stopping)
@@ -184,8 +187,10 @@ void call_step(struct lane *lane, const struct case_step *step)
     if (step->request.op == OP_JOURNAL && !endpoint->journal_path)
         return;
     struct calling calling = { .lane = lane, .step = step, .arena = arena_new() };
+    json_t *views = lane_views(lane);
 
-    calling.request = request_build(calling.arena, step);
+    calling.request = request_build(calling.arena, step, views);
+    json_decref(views);
     calling.request.execution = resolve(&calling, &step->execution, "id");
     calling.request.context = resolve(&calling, &step->context, step->context_of_run ? "context" : "id");
     if (step->action == ACTION_RESUME)
@@ -209,7 +214,8 @@ void call_own_context(struct lane *lane)
     call_step(lane, &trial->job->test->context);
     lane->progress = before;
     if (json_get_str(json_object_get(trial->named, "own"), "id").len == 0)
-        trial_give_up(trial, trial->worst == LEVEL_SHOULD ? VERDICT_WARNED : VERDICT_NOT_MEASURED, "the case got no context");
+        trial_give_up(trial, trial->worst == LEVEL_SHOULD ? VERDICT_WARNED : VERDICT_NOT_MEASURED,
+                      "the case got no context");
     /* The case's own requests start here. */
     if (first)
         transport_mark_journal(trial->wire);
@@ -222,7 +228,8 @@ static bool remove_context(struct trial *trial, const char *id)
     enum outcome outcome = OUTCOME_ABORTED;
 
     /* A restart that we hung up on may still be under way. */
-    for (int i = 0; i < CLEAN_UP_TRIES && (outcome == OUTCOME_ABORTED || outcome == OUTCOME_UNAVAILABLE); i++) {
+    for (int i = 0; i < CLEAN_UP_TRIES && (outcome == OUTCOME_ABORTED || outcome == OUTCOME_UNAVAILABLE);
+         i++) {
         latch_wait(NULL, NULL, (uint64_t)i * RETRY_MS);
         struct observation *seen = transport_call(trial->wire, &step, &call);
 
@@ -232,7 +239,8 @@ static bool remove_context(struct trial *trial, const char *id)
     if (outcome == OUTCOME_OK || outcome == OUTCOME_NOT_FOUND)
         return true;
     if (!trial->job->target->launched)
-        log_line("could not remove the context %s: %s", show_text(trial->arena, step.context, 0), outcome_name(outcome));
+        log_line("could not remove the context %s: %s", show_text(trial->arena, step.context, 0),
+                 outcome_name(outcome));
     return false;
 }
 

@@ -21,16 +21,16 @@ struct judgement {
 static void fail(struct judgement *judgement, const struct clause *clause, const char *means)
 {
     const struct match *match = &judgement->match;
-    const char *message =
-        arena_printf(match->arena, "%s%s%s: expected %s, observed %s", means ? means : "", means ? "; " : "",
-                     match->field, match->expected, match->observed);
+    const char *message = arena_printf(match->arena, "%s%s%s: expected %s, observed %s", means ? means : "",
+                                       means ? "; " : "", match->field, match->expected, match->observed);
 
     json_array_append_new(
         judgement->failures,
         must(json_pack("{s:s,s:s,s:s,s:o,s:i,s:s,s:s,s:s,s:s,s:s*}", "clause", clause->id, "level",
-                       level_names[job_level(judgement->trial->job, clause)], "step", judgement->step->label, "file",
-                       json_text(str_from(match->node->file->path)), "line", match->node->line, "field", match->field,
-                       "expected", match->expected, "observed", match->observed, "message", message, "means", means)));
+                       level_names[job_level(judgement->trial->job, clause)], "step", judgement->step->label,
+                       "file", json_text(str_from(match->node->file->path)), "line", match->node->line,
+                       "field", match->field, "expected", match->expected, "observed", match->observed,
+                       "message", message, "means", means)));
 }
 
 static bool names_ending(const struct yaml *map)
@@ -48,12 +48,15 @@ static const char *describe_ending(const struct judgement *judgement)
 {
     const struct observation *seen = judgement->seen;
     struct arena *arena = judgement->match.arena;
+    const struct endpoint *endpoint = judgement->match.endpoint;
     const char *outcome = outcome_name(seen->outcome);
 
     if (seen->error_count > 0 && seen->message.len == 0)
-        return arena_printf(arena, "%s (name %s, value %s)", outcome, show_text(arena, seen->error.name, 0),
-                            show_text(arena, seen->error.value, 0));
-    return seen->message.len > 0 ? arena_printf(arena, "%s %s", outcome, show_text(arena, seen->message, 0)) : outcome;
+        return arena_printf(arena, "%s (name %s, value %s)", outcome,
+                            show_value(arena, endpoint, view_follow(judgement->view, "error.name"), 0),
+                            show_value(arena, endpoint, view_follow(judgement->view, "error.value"), 0));
+    return seen->message.len > 0 ? arena_printf(arena, "%s %s", outcome, show_text(arena, seen->message, 0))
+                                 : outcome;
 }
 
 /* Reports the first field that differs; the outcome goes first, since it explains the others. */
@@ -65,7 +68,8 @@ static void check_fields(struct judgement *judgement, const struct expectation *
         if (!matcher || match_field(&judgement->match, matcher, judgement->view, field->name))
             continue;
         if (strcmp(field->name, "outcome") == 0) {
-            judgement->match.expected = matcher->kind == YAML_SCALAR ? matcher->text.ptr : judgement->match.expected;
+            judgement->match.expected =
+                matcher->kind == YAML_SCALAR ? matcher->text.ptr : judgement->match.expected;
             judgement->match.observed = describe_ending(judgement);
         }
         fail(judgement, expectation->clause, expectation->means);
@@ -82,13 +86,15 @@ static void check_anomalies(struct judgement *judgement)
         for (size_t i = 0; judgement->seen->anomalies[anomaly] && i < catalogue->clause_count; i++) {
             const struct clause *clause = catalogue->clauses[i];
 
-            if (!(clause->anomalies & 1U << anomaly) || job_level(judgement->trial->job, clause) == LEVEL_NONE)
+            if (!(clause->anomalies & 1U << anomaly) ||
+                job_level(judgement->trial->job, clause) == LEVEL_NONE)
                 continue;
             match->node = judgement->step->node;
             match->field = "anomalies";
             match->expected = "none";
-            match->observed = arena_printf(match->arena, "%s (%s)", anomaly_names[anomaly],
-                                           show_plain(match->arena, str_from(judgement->seen->anomalies[anomaly])));
+            match->observed =
+                arena_printf(match->arena, "%s (%s)", anomaly_names[anomaly],
+                             show_plain(match->arena, str_from(judgement->seen->anomalies[anomaly])));
             fail(judgement, clause, NULL);
         }
     }
@@ -112,7 +118,8 @@ static void fail_ending(struct judgement *judgement, const struct expectation *s
     const char *means = strongest ? strongest->means : NULL;
 
     if (judgement->step == &job->test->context)
-        means = arena_printf(match->arena, "the target declares %s, but gave no such context", job->test->language);
+        means = arena_printf(match->arena, "the target declares %s, but gave no such context",
+                             job->test->language);
     match->node = judgement->step->node;
     match->field = "outcome";
     match->expected = "ok";
@@ -127,7 +134,15 @@ json_t *judge_step(const struct lane *lane, const struct case_step *step, const 
     const struct job *job = trial->job;
     json_t *earlier = lane_views(lane);
     struct judgement judgement = {
-        trial, step, seen, view, { .arena = arena_new(), .time_scale = trial->time_scale, .earlier = earlier }, json_array(),
+        trial,
+        step,
+        seen,
+        view,
+        { .arena = arena_new(),
+          .time_scale = trial->time_scale,
+          .endpoint = &trial->sandbox->endpoint,
+          .earlier = earlier },
+        json_array(),
     };
     const struct expectation *strongest = NULL;
     bool ending_named = false, stream_waived = trial->session || job->spec.fault;
@@ -139,17 +154,20 @@ json_t *judge_step(const struct lane *lane, const struct case_step *step, const 
             continue;
         ending_named |= names_ending(expectation->map);
         stream_waived |= yaml_get(expectation->map, "anomalies") != NULL;
-        if (job_level(job, expectation->clause) > (strongest ? job_level(job, strongest->clause) : LEVEL_NONE))
+        if (job_level(job, expectation->clause) >
+            (strongest ? job_level(job, strongest->clause) : LEVEL_NONE))
             strongest = expectation;
     }
     /* What a call that we hung up on ourselves had sent until then can still be judged. */
-    bool hung_up = seen->outcome == OUTCOME_CANCELLED && (step->request.hang_up_at || latch_is_set(lane->cancel));
+    bool hung_up =
+        seen->outcome == OUTCOME_CANCELLED && (step->request.hang_up_at || latch_is_set(lane->cancel));
 
     if (!ending_named && seen->outcome != OUTCOME_OK && !hung_up)
         fail_ending(&judgement, strongest);
     else
         for (size_t i = 0; i < step->expectation_count; i++)
-            if (job_includes(job, &step->expectations[i].scope) && job_level(job, step->expectations[i].clause) != LEVEL_NONE)
+            if (job_includes(job, &step->expectations[i].scope) &&
+                job_level(job, step->expectations[i].clause) != LEVEL_NONE)
                 check_fields(&judgement, &step->expectations[i]);
     if (!stream_waived)
         check_anomalies(&judgement);
@@ -183,11 +201,12 @@ static void keep_step(struct trial *trial, const struct case_step *step, const s
     size_t i;
     json_t *kept;
 
-    json_array_append_new(trial->steps,
-                          must(json_pack("{s:s,s:i,s:s,s:s,s:b,s:o,s:o}", "step", step->label, "line", step->node->line,
-                                         "op", operation_name(step->request.op), "outcome", outcome_name(seen->outcome),
-                                         "failed", failed, "exchange", json_text(str_from(seen->exchange)), "observed",
-                                         show_abridged(view))));
+    json_array_append_new(
+        trial->steps,
+        must(json_pack("{s:s,s:i,s:s,s:s,s:b,s:o,s:o}", "step", step->label, "line", step->node->line, "op",
+                       operation_name(step->request.op), "outcome", outcome_name(seen->outcome), "failed",
+                       failed, "exchange", json_text(str_from(seen->exchange)), "observed",
+                       show_abridged(&trial->sandbox->endpoint, view))));
     json_array_foreach(trial->steps, i, kept)
         if (json_array_size(trial->steps) > KEPT_STEPS && !json_is_true(json_object_get(kept, "failed")))
             json_array_remove(trial->steps, i);
@@ -205,7 +224,8 @@ void judge_record(struct trial *trial, const struct case_step *step, const struc
 
         /* An irregular stream spoils nothing that later steps rely on. */
         stop |= level >= trial->job->level && !str_is(json_get_str(failure, "field"), "anomalies");
-        if (level > trial->worst || (json_array_size(trial->failures) < KEPT_FAILURES && !is_repeat(trial->failures, failure))) {
+        if (level > trial->worst ||
+            (json_array_size(trial->failures) < KEPT_FAILURES && !is_repeat(trial->failures, failure))) {
             json_array_append(trial->failures, failure);
             news = true;
         }

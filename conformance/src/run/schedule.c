@@ -51,7 +51,8 @@ struct scheduler {
 size_t schedule_default_workers(void)
 {
     cpu_set_t set;
-    size_t workers = WORKERS_PER_PROCESSOR * (sched_getaffinity(0, sizeof(set), &set) == 0 ? (size_t)CPU_COUNT(&set) : 1);
+    size_t workers =
+        WORKERS_PER_PROCESSOR * (sched_getaffinity(0, sizeof(set), &set) == 0 ? (size_t)CPU_COUNT(&set) : 1);
 
     return workers < MAX_DEFAULT_WORKERS ? workers : MAX_DEFAULT_WORKERS;
 }
@@ -171,7 +172,8 @@ static void prepare_slot(struct scheduler *scheduler, struct slot *slot, const s
     schedule->wants_architecture |= survey && !sandbox;
     schedule->architecture = architecture ? architecture : schedule->architecture;
     schedule->emulated |= sandbox && sandbox->emulated;
-    site->failures = sandbox ? 0 : site->failures + !(job->spec.image || job->spec.emulate || job->spec.fault);
+    site->failures =
+        sandbox ? 0 : site->failures + !(job->spec.image || job->spec.emulate || job->spec.fault);
     if (!sandbox && !site->problem && (site->failures >= FAILURES_TO_GIVE_UP || !job->target->launched))
         site->problem = xstrdup(error);
     pthread_cond_broadcast(&scheduler->changed);
@@ -186,7 +188,7 @@ static json_t *run_in_slot(struct scheduler *scheduler, struct slot *slot, const
     if (!slot->sandbox)
         return attempt_skipped(VERDICT_NOT_MEASURED, interrupted() ? "interrupted" : slot->error);
     pthread_mutex_unlock(&scheduler->lock);
-    json_t *attempt = attempt_run(schedule->catalogue, job, slot->sandbox, schedule->time_scale, &spoilt);
+    json_t *attempt = attempt_run(schedule->catalogue, job, &slot->sandbox, schedule->time_scale, &spoilt);
 
     pthread_mutex_lock(&scheduler->lock);
     slot->spoilt |= slot->fresh || (spoilt && job->target->launched);
@@ -209,7 +211,8 @@ static void do_job(struct worker *worker, const struct job *job, struct slot *sl
         slot->users--;
         worker->job = NULL;
     } else {
-        attempt = attempt_skipped(VERDICT_NOT_MEASURED, interrupted() ? "interrupted" : site_of(scheduler, job->target)->problem);
+        attempt = attempt_skipped(VERDICT_NOT_MEASURED,
+                                  interrupted() ? "interrupted" : site_of(scheduler, job->target)->problem);
     }
     schedule->on_end(schedule->arg, job, attempt);
     if (--scheduler->unfinished == 0)
@@ -259,7 +262,8 @@ static void add_sites(struct scheduler *scheduler)
 
     for (size_t i = 0; i < schedule->job_count; i++)
         if (!site_of(scheduler, schedule->jobs[i]->target))
-            PUSH(scheduler->sites, scheduler->site_count) = (struct site){ .target = schedule->jobs[i]->target };
+            PUSH(scheduler->sites, scheduler->site_count) =
+                (struct site){ .target = schedule->jobs[i]->target };
     for (size_t i = 0; i < scheduler->site_count; i++) {
         struct site *site = &scheduler->sites[i];
         struct sandbox *scout = target_take_scout(site->target);

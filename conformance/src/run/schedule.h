@@ -11,8 +11,9 @@ struct schedule {
     double time_scale;
     bool wants_architecture;
 
-    /* Called one at a time. Each job ends once, even after Ctrl-C, and `on_end` takes over `attempt`. `on_tick`
-     * comes about ten times a second, with the job that has run longest, or NULL; it may be NULL itself. */
+    /* Called one at a time. Each job ends once, even after Ctrl-C, and `on_end` takes over `attempt`.
+     * `on_tick` comes about ten times a second, with the job that has run longest, or NULL; it may be NULL
+     * itself. */
     void (*on_end)(void *arg, const struct job *job, json_t *attempt);
     void (*on_tick)(void *arg, const struct job *slowest);
     void *arg;

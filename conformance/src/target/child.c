@@ -178,7 +178,8 @@ void child_show_stderr(const struct child *child)
     char bytes[SHOWN_BYTES];
 
     fstat(child->err, &file);
-    ssize_t len = pread(child->err, bytes, sizeof(bytes), file.st_size > SHOWN_BYTES ? file.st_size - SHOWN_BYTES : 0);
+    ssize_t len =
+        pread(child->err, bytes, sizeof(bytes), file.st_size > SHOWN_BYTES ? file.st_size - SHOWN_BYTES : 0);
     struct str text = str_trim((struct str){ bytes, len > 0 ? (size_t)len : 0 });
     struct arena *arena = arena_new();
 

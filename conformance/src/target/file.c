@@ -9,10 +9,29 @@
 enum { MAX_SANDBOXES = 256, MAX_CONTEXTS = 1024, MAX_TIMEOUT_MS = 24 * 3600 * 1000 };
 
 static const char *const target_keys[] = {
-    "format",        "name",         "contract",   "image",    "features",           "url",   "hooks_url",
-    "commands_url",  "disposable",   "create",     "destroy",  "pause",              "resume", "token",
-    "headers",       "proxy",        "ca_file",    "emulated", "command_timeout_ms", "max_sandboxes", "max_contexts",
-    "time_scale",    NULL,
+    "format",
+    "name",
+    "contract",
+    "image",
+    "features",
+    "url",
+    "hooks_url",
+    "commands_url",
+    "disposable",
+    "create",
+    "destroy",
+    "pause",
+    "resume",
+    "token",
+    "headers",
+    "proxy",
+    "ca_file",
+    "emulated",
+    "command_timeout_ms",
+    "max_sandboxes",
+    "max_contexts",
+    "time_scale",
+    NULL,
 };
 
 const char *secret_read(struct arena *arena, const char *path, const char **secret)
@@ -35,7 +54,8 @@ static const char *read_path(const struct target *target, const struct yaml *nod
 {
     const char *path = yaml_text(node, NULL);
 
-    return !path || path[0] == '/' ? path : arena_printf(target->arena, "%s/%s", target->launch->folder, path);
+    return !path || path[0] == '/' ? path
+                                   : arena_printf(target->arena, "%s/%s", target->launch->folder, path);
 }
 
 static const char *read_secret(const struct target *target, const struct yaml *node)
@@ -43,7 +63,8 @@ static const char *read_secret(const struct target *target, const struct yaml *n
     if (!node || node->kind != YAML_MAP)
         return yaml_text(node, NULL);
     yaml_map(node, YAML_KEYS("env", "file", "prefix"));
-    const char *name = yaml_text(yaml_get(node, "env"), NULL), *path = read_path(target, yaml_get(node, "file"));
+    const char *name = yaml_text(yaml_get(node, "env"), NULL),
+               *path = read_path(target, yaml_get(node, "file"));
     const char *value = name ? getenv(name) : NULL;
     const char *problem = path ? secret_read(target->arena, path, &value) : NULL;
 
@@ -62,7 +83,8 @@ static const char *read_url(const struct yaml *node, enum dialect want, const ch
     enum dialect dialect = want;
 
     if (url && (!url_dialect(url, &dialect) || dialect != want))
-        yaml_fail(node, "expected a URL that starts with %s:// or %ss://%s", dialect_names[want], dialect_names[want], why);
+        yaml_fail(node, "expected a URL that starts with %s:// or %ss://%s", dialect_names[want],
+                  dialect_names[want], why);
     return url;
 }
 

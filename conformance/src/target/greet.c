@@ -24,12 +24,15 @@ static const char *url_in(struct arena *arena, const json_t *line, const char *k
 {
     const char *address = text_in(arena, line, key, fallback);
 
-    return !address || strstr(address, "://") ? address : arena_printf(arena, "%s://%s", dialect_names[dialect], address);
+    return !address || strstr(address, "://")
+               ? address
+               : arena_printf(arena, "%s://%s", dialect_names[dialect], address);
 }
 
 static void add_headers(struct arena *arena, struct endpoint *endpoint, json_t *headers)
 {
-    struct pair *pairs = arena_alloc(arena, endpoint->header_count + json_object_size(headers) + 1, sizeof(*pairs));
+    struct pair *pairs =
+        arena_alloc(arena, endpoint->header_count + json_object_size(headers) + 1, sizeof(*pairs));
     size_t count = 0;
     const char *name;
     json_t *value;
@@ -37,7 +40,8 @@ static void add_headers(struct arena *arena, struct endpoint *endpoint, json_t *
     for (size_t i = 0; i < endpoint->header_count; i++)
         pairs[count++] = endpoint->headers[i];
     json_object_foreach(headers, name, value)
-        pairs[count++] = (struct pair){ str_from(arena_dup(arena, str_from(name))), str_from(arena_dup(arena, json_str(value))) };
+        pairs[count++] = (struct pair){ str_from(arena_dup(arena, str_from(name))),
+                                        str_from(arena_dup(arena, json_str(value))) };
     endpoint->headers = pairs;
     endpoint->header_count = count;
 }
@@ -77,15 +81,19 @@ const char *sandbox_read_line(struct sandbox *sandbox)
     return NULL;
 }
 
-static const char *describe(struct arena *arena, const char *what, const struct observation *seen)
+static const char *describe(const struct sandbox *sandbox, const char *what, const struct observation *seen)
 {
-    struct str detail = seen->message.ptr ? seen->message : str_from(show_value(arena, seen->reply));
+    struct arena *arena = sandbox->instance->arena;
+    const struct endpoint *endpoint = &sandbox->endpoint;
+    struct str detail =
+        seen->message.ptr ? seen->message : str_from(show_value(arena, endpoint, seen->reply, 0));
 
     return arena_printf(arena, "%s: %s (%s)", what, outcome_name(seen->outcome), show_plain(arena, detail));
 }
 
 /* Makes a step until it succeeds; a `run` hook gets one try. */
-static const char *insist(struct sandbox *sandbox, const struct step *step, const char *what, uint64_t deadline_ms)
+static const char *insist(struct sandbox *sandbox, const struct step *step, const char *what,
+                          uint64_t deadline_ms)
 {
     struct instance *instance = sandbox->instance;
     struct transport *transport = transport_open(&sandbox->endpoint);
@@ -94,15 +102,19 @@ static const char *insist(struct sandbox *sandbox, const struct step *step, cons
 
     while (!done && !error) {
         uint64_t now_ms = clock_monotonic_ms();
-        struct call call = { .deadline_ms = deadline_ms > now_ms ? deadline_ms - now_ms : 1, .cancel = interrupt_latch(), .quiet = true };
+        struct call call = { .deadline_ms = deadline_ms > now_ms ? deadline_ms - now_ms : 1,
+                             .cancel = interrupt_latch(),
+                             .quiet = true };
         struct observation *seen = transport_call(transport, step, &call);
 
-        done = seen->outcome == OUTCOME_OK && (step->op != OP_HEALTH || json_is_true(json_object_get(seen->reply, "ready")));
+        done = seen->outcome == OUTCOME_OK &&
+               (step->op != OP_HEALTH || json_is_true(json_object_get(seen->reply, "ready")));
         /* Whether health may be refused is for the cases to judge. */
         done |= step->op == OP_HEALTH && seen->outcome == OUTCOME_UNAUTHENTICATED;
-        if (!done && (once || child_status(instance->child) > 0 || clock_monotonic_ms() + RETRY_MS >= deadline_ms ||
-                      latch_wait(interrupt_latch(), NULL, RETRY_MS)))
-            error = describe(instance->arena, what, seen);
+        if (!done &&
+            (once || child_status(instance->child) > 0 || clock_monotonic_ms() + RETRY_MS >= deadline_ms ||
+             latch_wait(interrupt_latch(), NULL, RETRY_MS)))
+            error = describe(sandbox, what, seen);
         observation_free(seen);
     }
     transport_close(transport);
@@ -125,19 +137,24 @@ const char *sandbox_bring_up(struct sandbox *sandbox, const struct sandbox_spec 
         endpoint->token = token;
         if (spec->booting)
             return NULL;
-        error = insist(sandbox, &(struct step){ .op = OP_HOOK, .name = "ready" }, "the `ready` hook", deadline_ms);
+        error = insist(sandbox, &(struct step){ .op = OP_HOOK, .name = "ready" }, "the `ready` hook",
+                       deadline_ms);
         error = error ? error : insist(sandbox, &run, "the `run` hook", deadline_ms);
     }
-    return error ? error : insist(sandbox, &(struct step){ .op = OP_HEALTH }, "the sandbox never became healthy", deadline_ms);
+    return error ? error
+                 : insist(sandbox, &(struct step){ .op = OP_HEALTH }, "the sandbox never became healthy",
+                          deadline_ms);
 }
 
 const char *sandbox_knock(struct sandbox *sandbox)
 {
     struct transport *transport = transport_open(&sandbox->endpoint);
-    struct call call = { .deadline_ms = (uint64_t)(KNOCK_MS * sandbox->target->time_scale), .cancel = interrupt_latch(), .quiet = true };
+    struct call call = { .deadline_ms = (uint64_t)(KNOCK_MS * sandbox->target->time_scale),
+                         .cancel = interrupt_latch(),
+                         .quiet = true };
     struct observation *seen = transport_call(transport, &(struct step){ .op = OP_HEALTH }, &call);
     bool answered = seen->outcome == OUTCOME_OK || outcome_is_refusal(seen->outcome);
-    const char *error = answered ? NULL : describe(sandbox->instance->arena, "the target does not answer", seen);
+    const char *error = answered ? NULL : describe(sandbox, "the target does not answer", seen);
 
     observation_free(seen);
     transport_close(transport);
@@ -153,16 +170,20 @@ char *sandbox_architecture(struct sandbox *sandbox)
     char *name = NULL;
 
     if (made->outcome == OUTCOME_OK && made->id.len > 0) {
-        step = (struct step){ .op = OP_RUN, .context = made->id, .code = STR("import os; print(os.uname().machine)") };
+        step = (struct step){ .op = OP_RUN,
+                              .context = made->id,
+                              .code = STR("import os; print(os.uname().machine)") };
         call.cancel = interrupt_latch();
         struct observation *seen = transport_call(transport, &step, &call);
         struct str word = str_trim(seen->out);
 
-        if (word.len > 0 && word.len < MAX_ARCH_LETTERS && strspn(word.ptr, "abcdefghijklmnopqrstuvwxyz0123456789_") == word.len)
+        if (word.len > 0 && word.len < MAX_ARCH_LETTERS &&
+            strspn(word.ptr, "abcdefghijklmnopqrstuvwxyz0123456789_") == word.len)
             name = str_dup(word);
         observation_free(seen);
         call.cancel = NULL;
-        observation_free(transport_call(transport, &(struct step){ .op = OP_REMOVE_CONTEXT, .context = made->id }, &call));
+        observation_free(
+            transport_call(transport, &(struct step){ .op = OP_REMOVE_CONTEXT, .context = made->id }, &call));
     }
     observation_free(made);
     transport_close(transport);

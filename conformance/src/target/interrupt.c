@@ -20,8 +20,8 @@ static void on_signal(int number)
 
     latch_set(latch);
     if (count == 2) {
- UNUSED ssize_t written = write(STDERR_FILENO, notice, sizeof(notice) - 1);
-}
+        UNUSED ssize_t written = write(STDERR_FILENO, notice, sizeof(notice) - 1);
+    }
     if (count >= 3)
         _exit(128 + number);
     errno = cause;
@@ -57,7 +57,8 @@ bool latch_wait(const struct latch *one, const struct latch *other, uint64_t ms)
     uint64_t deadline_ms = clock_monotonic_ms() + ms;
 
     for (uint64_t now_ms; (now_ms = clock_monotonic_ms()) < deadline_ms;)
-        if (poll(watched, COUNT(watched), deadline_ms - now_ms > INT_MAX ? INT_MAX : (int)(deadline_ms - now_ms)) > 0)
+        if (poll(watched, COUNT(watched),
+                 deadline_ms - now_ms > INT_MAX ? INT_MAX : (int)(deadline_ms - now_ms)) > 0)
             break;
     return latch_is_set(one) || latch_is_set(other);
 }

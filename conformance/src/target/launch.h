@@ -46,4 +46,5 @@ const char *sandbox_bring_up(struct sandbox *sandbox, const struct sandbox_spec 
 /* Whether anything answers at an attached target's address. */
 const char *sandbox_knock(struct sandbox *sandbox);
 /* As sandbox_create(), and `*status` is that of `create` if it had exited. */
-struct sandbox *sandbox_launch(struct target *target, const struct sandbox_spec *spec, char **error, int *status);
+struct sandbox *sandbox_launch(struct target *target, const struct sandbox_spec *spec, char **error,
+                               int *status);

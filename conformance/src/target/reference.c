@@ -62,8 +62,9 @@ const char **reference_command(struct sandbox *sandbox, const struct sandbox_spe
     for (size_t i = 0; !hooks && !sandbox->endpoint.envd && i < spec->env_count; i++) {
         const struct pair *pair = &spec->envs[i];
 
-        add_flag(&line, "--env", arena_printf(arena, "%.*s=%.*s", (int)pair->name.len, pair->name.ptr,
-                                              (int)pair->value.len, pair->value.ptr));
+        add_flag(&line, "--env",
+                 arena_printf(arena, "%.*s=%.*s", (int)pair->name.len, pair->name.ptr, (int)pair->value.len,
+                              pair->value.ptr));
     }
     if (spec->journal)
         sandbox->endpoint.journal_path = arena_printf(arena, "%s/journal", instance->scratch);
@@ -87,8 +88,8 @@ static void note_features(struct target *target, const char *const *languages)
     struct line features = { 0 };
 
     for (; *languages; languages++)
-        PUSH(features.words, features.count) =
-            arena_printf(target->arena, "%s%s", names_have(language_names, *languages) ? "" : "x-", *languages);
+        PUSH(features.words, features.count) = arena_printf(
+            target->arena, "%s%s", names_have(language_names, *languages) ? "" : "x-", *languages);
     for (; *own; own++)
         PUSH(features.words, features.count) = *own;
     if (has_pinned_kernels(target))
@@ -106,7 +107,8 @@ const char *reference_open(struct target *target)
     target->image = target->options.image ? target->options.image : "poly";
     target->max_sandboxes = MAX_SANDBOXES;
 
-    struct sandbox *scout = sandbox_launch(target, &(struct sandbox_spec){ .journal = true }, &error, &status);
+    struct sandbox *scout =
+        sandbox_launch(target, &(struct sandbox_spec){ .journal = true }, &error, &status);
 
     if (!scout) {
         target->problem = arena_adopt(target->arena, error);

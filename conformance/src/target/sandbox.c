@@ -30,7 +30,8 @@ static struct child *start(struct sandbox *sandbox, const char *const *argv)
         NULL,
     };
 
-    return child_start(&(struct command){ argv, sandbox->target->launch->folder, variables, instance->scratch });
+    return child_start(
+        &(struct command){ argv, sandbox->target->launch->folder, variables, instance->scratch });
 }
 
 /* Runs a command to its end, Ctrl-C or not. Returns an error, or NULL. */
@@ -88,13 +89,15 @@ static const char *launch(struct sandbox *sandbox, const struct sandbox_spec *sp
     uint64_t deadline_ms = clock_monotonic_ms() + target->launch->timeout_ms;
 
     /* That is how CubeSandbox's variables travel. */
-    bool envd = spec->envd || (spec->env_count > 0 && strcmp(target->contract, "cube") == 0 && target_has(target, "envd"));
+    bool envd = spec->envd ||
+                (spec->env_count > 0 && strcmp(target->contract, "cube") == 0 && target_has(target, "envd"));
 
     if (envd)
         sandbox->endpoint.envd = envd_start(spec->envs, spec->env_count);
     if (envd && !sandbox->endpoint.envd)
         return arena_printf(instance->arena, "cannot start the stand-in envd: %s", strerror(errno));
-    instance->child = start(sandbox, target->reference ? reference_command(sandbox, spec) : target->launch->create);
+    instance->child =
+        start(sandbox, target->reference ? reference_command(sandbox, spec) : target->launch->create);
     if (!instance->child)
         return arena_printf(instance->arena, "cannot start %s: %s", creator_name(sandbox), strerror(errno));
     if (target->reference)
@@ -112,14 +115,19 @@ static const char *prepare(struct instance *instance, const struct sandbox_spec 
     json_t *envs = json_object();
 
     for (size_t i = 0; i < spec->env_count; i++)
-        json_object_setn_new(envs, spec->envs[i].name.ptr, spec->envs[i].name.len, json_text(spec->envs[i].value));
+        json_object_setn_new(envs, spec->envs[i].name.ptr, spec->envs[i].name.len,
+                             json_text(spec->envs[i].value));
     instance->envs_json = arena_adopt(instance->arena, must(json_dumps(envs, JSON_COMPACT)));
     json_decref(envs);
-    instance->scratch = mkdtemp(arena_printf(instance->arena, "%s/cellcheck-XXXXXX", parent && *parent == '/' ? parent : "/tmp"));
-    return instance->scratch ? NULL : arena_printf(instance->arena, "cannot make a temporary folder: %s", strerror(errno));
+    instance->scratch = mkdtemp(
+        arena_printf(instance->arena, "%s/cellcheck-XXXXXX", parent && *parent == '/' ? parent : "/tmp"));
+    return instance->scratch
+               ? NULL
+               : arena_printf(instance->arena, "cannot make a temporary folder: %s", strerror(errno));
 }
 
-struct sandbox *sandbox_launch(struct target *target, const struct sandbox_spec *spec, char **error, int *status)
+struct sandbox *sandbox_launch(struct target *target, const struct sandbox_spec *spec, char **error,
+                               int *status)
 {
     struct arena *arena = arena_new();
     struct sandbox *sandbox = ARENA_NEW(arena, struct sandbox);
@@ -127,9 +135,10 @@ struct sandbox *sandbox_launch(struct target *target, const struct sandbox_spec 
     uint64_t began_ns = clock_monotonic_ns();
 
     instance->arena = arena;
-    *sandbox = (struct sandbox){
-        .target = target, .endpoint = target->launch->endpoint, .emulated = target->emulated, .instance = instance
-    };
+    *sandbox = (struct sandbox){ .target = target,
+                                 .endpoint = target->launch->endpoint,
+                                 .emulated = target->emulated,
+                                 .instance = instance };
     const char *problem = interrupted() ? "interrupted" : prepare(instance, spec);
 
     if (!problem)
@@ -173,7 +182,8 @@ bool sandbox_destroy(struct sandbox *sandbox)
     if (instance->line && target->launch->destroy)
         error = run_command(sandbox, "destroy", target->launch->destroy);
     if (error)
-        log_line("%s, so the sandbox %s may still exist", error, sandbox->endpoint.sandbox_id ? sandbox->endpoint.sandbox_id : "");
+        log_line("%s, so the sandbox %s may still exist", error,
+                 sandbox->endpoint.sandbox_id ? sandbox->endpoint.sandbox_id : "");
 
     /* Only of the reference agent do we know that it answers SIGTERM with 0. */
     if (instance->child && target->reference)

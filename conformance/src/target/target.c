@@ -76,19 +76,22 @@ static const char *default_contract(const struct target *target)
         return emulated;
     if (target->sdk && strcmp(sdk_family(target->sdk), "cube") == 0)
         return "cube";
-    bool http = target->sdk ? sdk_dialect(target->sdk) == DIALECT_HTTP : str_is(str_from(target->options.dialect), "http");
+    enum dialect dialect = target->sdk ? sdk_dialect(target->sdk) : target->dialect;
 
-    return http ? "e2b" : "rayito-0.3";
+    if (!target->sdk && target->options.dialect)
+        dialect = strcmp(target->options.dialect, "http") == 0 ? DIALECT_HTTP : DIALECT_GRPC;
+    return dialect == DIALECT_HTTP ? "e2b" : "rayito-0.3";
 }
 
 /* Lays --contract over what the target gave, and sees that all agree on the dialect. */
 static const char *settle_contract(struct target *target, const struct contracts *contracts)
 {
     const struct target_options *options = &target->options;
-    const struct contract *contract = contracts_find(contracts, options->contract ? options->contract : target->contract);
+    const struct contract *contract =
+        contracts_find(contracts, options->contract ? options->contract : target->contract);
     const char *other = NULL;
 
-    if (!is_reference(options) && contract->dialect != target->dialect)
+    if (!is_reference(options) && !target->problem && contract->dialect != target->dialect)
         other = "the target";
     else if (options->dialect && strcmp(options->dialect, dialect_names[contract->dialect]) != 0)
         other = "--dialect";
@@ -120,13 +123,15 @@ static void note_probe(struct target *target, const struct probe *probe)
     size_t count = 0;
 
     for (; count < probe->language_count; count++)
-        features[count] = arena_dup(arena, str_from(probe->languages[count]));
+        features[count] = probe->languages[count];
     if (probe->has_commands)
         features[count++] = "commands";
+    if (probe->needs_token)
+        features[count++] = "token";
     target->features = features;
-    target->launch->endpoint.url = arena_dup(arena, str_from(probe->url));
+    target->launch->endpoint.url = probe->url;
     target->dialect = probe->dialect;
-    target->contract = arena_dup(arena, str_from(probe->contract));
+    target->contract = probe->contract;
 }
 
 static const char *open_url(struct target *target)
@@ -136,35 +141,36 @@ static const char *open_url(struct target *target)
 
     if (strpbrk(target->name, "@?"))
         return "a URL cannot hold credentials or a query; use --token-file, or a target file with `headers`";
-    if (!url_dialect(target->name, &target->dialect))
+    if (strstr(target->name, "://") && !url_dialect(target->name, &target->dialect))
         return "a URL starts with grpc://, grpcs://, http:// or https://, and has a host";
     endpoint->url = target->name;
     endpoint->token = token && *token ? token : NULL;
     target->guest = target->probed = true;
-    target->contract = target->dialect == DIALECT_GRPC ? "rayito-0.3" : "e2b";
-
     const char *error = read_credentials(target);
 
     if (error)
         return error;
-    struct probe *probe = probe_endpoint(endpoint, interrupt_latch());
-
-    if (probe->problem)
-        target->problem = arena_dup(target->arena, str_from(probe->problem));
-    else
-        note_probe(target, probe);
-    probe_free(probe);
+    target->probe = probe_endpoint(endpoint, interrupt_latch());
+    target->problem = target->probe->problem;
+    if (!target->problem)
+        note_probe(target, target->probe);
     return NULL;
 }
 
 static const char *open_named(struct target *target, const struct contracts *contracts)
 {
-    if (strstr(target->name, "://"))
+    const char *colon = strrchr(target->name, ':');
+    bool is_file = access(target->name, F_OK) == 0;
+    uint64_t port = 0;
+
+    if (strstr(target->name, "://") ||
+        (!is_file && colon && str_to_u64(str_from(colon + 1), UINT16_MAX, &port)))
         return open_url(target);
-    if (access(target->name, F_OK) != 0)
-        return arena_printf(target->arena,
-                            "%s: no such file; a target is a file, `reference`, or a URL such as grpc://127.0.0.1:8080",
-                            target->name);
+    if (!is_file)
+        return arena_printf(
+            target->arena,
+            "%s: no such file; a target is a file, `reference`, or a URL such as grpc://127.0.0.1:8080",
+            target->name);
     const char *error = target_file_read(target, target->name, contracts);
 
     return error ? error : read_credentials(target);
@@ -194,7 +200,7 @@ static const char *resolve(struct target *target)
     if (!error && !reference)
         error = open_named(target, &contracts);
     error = error ? error : open_sdk(target);
-    if (!error && reference)
+    if (!error && !target->contract)
         target->contract = default_contract(target);
     error = error ? error : settle_contract(target, &contracts);
     if (!error && reference)
@@ -245,6 +251,7 @@ void target_close(struct target *target)
         return;
     sandbox_destroy(target_take_scout(target));
     sdk_free(target->sdk);
+    probe_free(target->probe);
     arena_free(target->arena);
 }
 

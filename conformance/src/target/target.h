@@ -16,6 +16,7 @@ enum { TARGET_MAX_TIME_SCALE = 1000 };
 struct sdk;
 struct sdk_session;
 struct launch;
+struct probe;
 
 struct target {
     const char *name; /* for people; holds no secret */
@@ -29,7 +30,8 @@ struct target {
     bool emulated; /* its processor is */
     size_t max_sandboxes, max_contexts;
     double time_scale;
-    struct sdk *sdk; /* NULL on the wire */
+    struct sdk *sdk;     /* NULL on the wire */
+    struct probe *probe; /* NULL unless it was given as an address */
     /* If not NULL, the target could not be reached or launched, and its features are unknown. */
     const char *problem;
 
@@ -56,7 +58,7 @@ struct sandbox {
     uint64_t launch_ns; /* from the start of `create` until it was ready */
     bool emulated;
     struct sdk_session *session; /* that of sandbox_connect(); NULL on the wire */
-    struct instance *instance; /* private */
+    struct instance *instance;   /* private */
 };
 
 /* Whether `options` leave the dialect open, so that the reference agent can be opened in each. */

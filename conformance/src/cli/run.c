@@ -1,0 +1,262 @@
+/* cellcheck run */
+#include <err.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/flags.h"
+#include "common/buffer.h"
+#include "common/log.h"
+#include "report/report.h"
+#include "run/schedule.h"
+#include "terminal/display.h"
+#include "terminal/terminal.h"
+
+enum { MAX_REPEAT = 1000, MAX_SHARDS = 1000 };
+enum { FLAG_STRICT = 0x100, FLAG_KNOWN, FLAG_WRITE_KNOWN, FLAG_REPEAT, FLAG_SHARD, FLAG_OUT };
+
+static const char help[] =
+    "usage: cellcheck run [TARGET] [FLAG]...\n\n"
+    "Runs the cases against TARGET: `reference` (the default), a URL or a target file. Exits 0 if it\n"
+    "conforms, 1 if not, 2 on bad usage or a bad file, and 3 if a MUST was not measured or no case "
+    "ran.\n\n" SELECTION_HELP CASES_HELP "  --strict              a SHOULD that fails, fails the run\n"
+    "  --known FILE          failures that are expected\n"
+    "  --write-known FILE    write such a file from this run\n"
+    "  --repeat N            run each case N times, to find flaky ones\n"
+    "  --shard I/N           run the I-th of N parts; `cellcheck report` merges them\n" PACE_HELP
+    "  --out DIR             write result.json and the reports there\n"
+    "  -v, --verbose         a line for every case, and warnings in full\n";
+
+struct arguments {
+    struct flags flags;
+    struct target_options target;
+    const char *known, *write_known, *out;
+    size_t repeat;
+    bool strict, verbose;
+};
+
+static void read_shard(struct selection *selection, const char *value)
+{
+    const char *slash = strchr(value, '/');
+    uint64_t count = 0, index = 0;
+
+    if (!slash || !str_to_u64(str_from(slash + 1), MAX_SHARDS, &count) ||
+        !str_to_u64((struct str){ value, (size_t)(slash - value) }, count, &index) || index == 0)
+        errx(EXIT_USAGE, "--shard takes I/N, with I from 1 to N, such as 2/3; not '%s'", value);
+    selection->shard = index;
+    selection->shard_count = count;
+}
+
+static void parse(struct arguments *arguments, int argc, char **argv)
+{
+    static const struct option table[] = {
+        TARGET_FLAGS,
+        CASES_FLAG,
+        SELECTION_FLAGS,
+        PACE_FLAGS,
+        { "strict", no_argument, NULL, FLAG_STRICT },
+        { "known", required_argument, NULL, FLAG_KNOWN },
+        { "write-known", required_argument, NULL, FLAG_WRITE_KNOWN },
+        { "repeat", required_argument, NULL, FLAG_REPEAT },
+        { "shard", required_argument, NULL, FLAG_SHARD },
+        { "out", required_argument, NULL, FLAG_OUT },
+        { "verbose", no_argument, NULL, 'v' },
+        { 0 },
+    };
+
+    for (int flag;
+         (flag = flags_next(&arguments->flags, argc, argv, table, help, target_flags_help)) != -1;) {
+        if (target_flag(&arguments->target, flag, optarg))
+            continue;
+        arguments->strict |= flag == FLAG_STRICT;
+        arguments->verbose |= flag == 'v';
+        if (flag == FLAG_KNOWN)
+            arguments->known = optarg;
+        else if (flag == FLAG_WRITE_KNOWN)
+            arguments->write_known = optarg;
+        else if (flag == FLAG_OUT)
+            arguments->out = optarg;
+        else if (flag == FLAG_REPEAT)
+            arguments->repeat = flag_count("--repeat", optarg, MAX_REPEAT);
+        else if (flag == FLAG_SHARD)
+            read_shard(&arguments->flags.selection, optarg);
+    }
+    arguments->target.name = flags_operand(argc, argv, 1);
+    arguments->target.keep_scout = true;
+}
+
+/* A run that stops early must not leave an earlier one's verdict to be taken for its own. */
+static void remove_old_result(const char *dir)
+{
+    static const char *const names[] = { "result.json", "junit.xml", "result.tap", "report.md",
+                                         "report.html" };
+
+    for (size_t i = 0; dir && i < COUNT(names); i++) {
+        char *path = xasprintf("%s/%s", dir, names[i]);
+
+        unlink(path);
+        free(path);
+    }
+}
+
+struct opening {
+    struct target_options options;
+    struct target *target;
+    char *error;
+};
+
+static void *open_one(void *arg)
+{
+    struct opening *opening = arg;
+
+    opening->target = target_open(&opening->options, &opening->error);
+    return NULL;
+}
+
+/* Returns how many there are, or 0 after printing why. Each takes a launch, so they are opened at once. */
+static size_t open_targets(const struct target_options *options, struct target *targets[2])
+{
+    struct opening first = { .options = *options }, second = { .options = *options };
+    bool both = target_has_both_dialects(options);
+    pthread_t thread;
+
+    second.options.dialect = "http";
+    if (both && (errno = pthread_create(&thread, NULL, open_one, &second)) != 0)
+        err(EXIT_NOT_MEASURED, "cannot start a thread");
+    open_one(&first);
+    if (both)
+        pthread_join(thread, NULL);
+    targets[0] = first.target;
+    targets[1] = second.target;
+
+    const char *error = first.error ? first.error : second.error;
+
+    if (error)
+        log_line("%s", error);
+    size_t count = error ? 0 : 1 + both;
+
+    free(first.error);
+    free(second.error);
+    return count;
+}
+
+static char *rerun_command(const struct arguments *arguments)
+{
+    struct evbuffer *line = buffer_new();
+    char *target = target_arguments(&arguments->target);
+
+    argument_add(line, NULL, program_invocation_name);
+    evbuffer_drain(line, 1);
+    evbuffer_add_printf(line, " run%s%s", target, arguments->strict ? " --strict" : "");
+    for (const char **dir = arguments->flags.cases; dir && *dir; dir++)
+        argument_add(line, "--cases", *dir);
+    if (arguments->flags.time_scale > 0)
+        evbuffer_add_printf(line, " --time-scale %g", arguments->flags.time_scale);
+    if (arguments->repeat > 1)
+        evbuffer_add_printf(line, " --repeat %zu", arguments->repeat);
+    free(target);
+    return buffer_finish(line);
+}
+
+static bool cannot_write(const char *path)
+{
+    log_line("cannot write %s: %s", path, strerror(errno));
+    return false;
+}
+
+static bool save(const struct arguments *arguments, const struct run *run, const struct known *before,
+                 const json_t *result)
+{
+    const char *out = arguments->out, *known = arguments->write_known;
+
+    if (out && !(result_write(out, result) && report_write_all(out, result, NULL)))
+        return cannot_write(out);
+    if (out)
+        say(TINT_DIM, "Reports: %s/report.html, with result.json beside it\n", out);
+    if (known && !known_write(known, before, run->catalogue, json_object_get(result, "cases")))
+        return cannot_write(known);
+    if (known)
+        say(TINT_DIM, "Known failures: %s; give each new one its reason\n", known);
+    return true;
+}
+
+/* `before` is what the file of --write-known holds now. */
+static int judge(const struct arguments *arguments, struct run *run, const struct known *before)
+{
+    const struct flags *flags = &arguments->flags;
+    struct plan *plan = plan_new(run->catalogue, &flags->selection, run->targets, run->target_count);
+    char *rerun = rerun_command(arguments);
+    struct display display = { .verbose = arguments->verbose };
+    int status = EXIT_USAGE;
+
+    run->plan = plan;
+    run->rerun = rerun;
+    run->time_scale = flags->time_scale > 0 ? flags->time_scale : run->targets[0]->time_scale;
+    run->arg = &display;
+
+    json_t *result = run_outline(run);
+
+    display.result = result;
+    /* This shows early that the folder can be written, and is what a killed run leaves. */
+    if (!arguments->out || result_write(arguments->out, result) || cannot_write(arguments->out)) {
+        display_begin(&display, run);
+        status = run_cases(run, result);
+        display_end(&display);
+        status = save(arguments, run, before, result) ? status : EXIT_USAGE;
+    }
+    json_decref(result);
+    free(rerun);
+    plan_free(plan);
+    return status;
+}
+
+static int open_and_judge(const struct arguments *arguments, const struct catalogue *catalogue)
+{
+    const struct flags *flags = &arguments->flags;
+    const char *error = NULL;
+    const struct known *known = arguments->known ? known_load(catalogue, arguments->known, &error) : NULL,
+                       *before = known;
+    struct target *targets[2] = { 0 };
+
+    if (!error && arguments->write_known && access(arguments->write_known, F_OK) == 0)
+        before = known_load(catalogue, arguments->write_known, &error);
+    if (error) {
+        fprintf(stderr, "%s\n", error);
+        return EXIT_USAGE;
+    }
+    struct run run = {
+        .catalogue = catalogue,
+        .selection = &flags->selection,
+        .targets = targets,
+        .target_count = open_targets(&arguments->target, targets),
+        .known = known,
+        .workers = flags->jobs ? flags->jobs : schedule_default_workers(),
+        .repeat = arguments->repeat,
+        .strict = arguments->strict,
+        .on_case = display_case,
+        .on_tick = display_tick,
+    };
+    int status = run.target_count > 0 ? judge(arguments, &run, before) : EXIT_USAGE;
+
+    target_close(targets[0]);
+    target_close(targets[1]);
+    return status;
+}
+
+int run_main(int argc, char **argv)
+{
+    struct arguments arguments = { .repeat = 1 };
+
+    parse(&arguments, argc, argv);
+    remove_old_result(arguments.out);
+
+    struct catalogue *catalogue = flags_catalogue(&arguments.flags);
+    int status = catalogue ? open_and_judge(&arguments, catalogue) : EXIT_USAGE;
+
+    catalogue_free(catalogue);
+    flags_clear(&arguments.flags);
+    return status;
+}

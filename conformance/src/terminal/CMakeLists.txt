@@ -1,0 +1,1 @@
+folder_library(harness_terminal harness_report harness_run)
