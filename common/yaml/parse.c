@@ -127,14 +127,15 @@ static void read_map(struct reader *reader, struct yaml *map, int depth)
     map->kind = YAML_MAP;
     while (advance(reader) && reader->event.type != YAML_MAPPING_END_EVENT) {
         const struct yaml *key = read_value(reader, depth + 1);
-        const char *name = yaml_text(key, "");
-        const json_t *first = json_object_get(lines, name);
+        struct str name = yaml_bytes(key);
+        const json_t *first = json_object_getn(lines, name.ptr, name.len);
 
         if (first)
-            yaml_fail(key, "'%s' is repeated; it is first on line %d", name, (int)json_integer_value(first));
+            yaml_fail(key, "'%s' is repeated; it is first on line %d", name.ptr,
+                      (int)json_integer_value(first));
         if (!advance(reader))
             break;
-        json_object_set_new_nocheck(lines, name, json_integer(key->line));
+        json_object_setn_new_nocheck(lines, name.ptr, name.len, json_integer(key->line));
         const struct yaml *value = read_value(reader, depth + 1);
 
         PUSH(map->keys, key_count) = key;

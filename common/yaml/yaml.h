@@ -32,7 +32,7 @@ struct yaml {
     bool plain;                /* a scalar without quotes, which tells null from "null" */
     size_t count;              /* of items */
     const struct yaml **items; /* a list's items, or a map's values */
-    const struct yaml **keys;  /* a map's keys: distinct scalars without NUL */
+    const struct yaml **keys;  /* a map's keys: distinct scalars */
 };
 
 struct yaml_file {

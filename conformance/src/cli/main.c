@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "bench/bench.h"
 #include "cli/commands.h"
 #include "common/log.h"
 #include "common/yaml/yaml.h"
@@ -19,6 +20,7 @@ static const struct command {
     bool cleans_up; /* after Ctrl-C, by watching interrupt_latch() */
 } commands[] = {
     { "run", "judge an agent or an SDK against a contract", run_main, true },
+    { "bench", "time the first, second and later cells", bench_main, true },
     { "gate", "decide whether a release may ship", gate_main, false },
     { "probe", "find out what is at an address", probe_main, true },
     { "list", "list the cases, clauses or contracts", list_main, false },

@@ -58,6 +58,15 @@ static void isolate(struct job *job, enum isolation isolation)
         job->isolation = isolation;
 }
 
+/* Such a case makes the call on purpose, to see what the SDK does with it. */
+static bool is_about_a_lack(const struct test_case *test)
+{
+    for (const char **name = test->lacks; *name; name++)
+        if (str_starts(str_from(*name), "sdk-"))
+            return true;
+    return false;
+}
+
 static void ask_sdk(struct survey *survey, const struct case_step *step)
 {
     const struct job *job = survey->job;
@@ -68,7 +77,7 @@ static void ask_sdk(struct survey *survey, const struct case_step *step)
         request.context = STR("any");
     const char *lack = sdk_lacks(job->target->sdk, &request);
 
-    if (lack)
+    if (lack && !is_about_a_lack(job->test))
         rule_out(survey, "the SDK %s", lack);
     request_clear(&request);
     arena_free(arena);
