@@ -10,12 +10,12 @@
 static const struct {
     const char *status, *directive;
 } marks[VERDICT_COUNT] = {
-    [VERDICT_PASSED] = { "ok" },
-    [VERDICT_FAILED] = { "not ok" },
+    [VERDICT_PASSED] = { "ok", NULL },
+    [VERDICT_FAILED] = { "not ok", NULL },
     [VERDICT_WARNED] = { "not ok", "TODO warned:" },
     [VERDICT_KNOWN] = { "not ok", "TODO known:" },
     [VERDICT_NOT_APPLICABLE] = { "ok", "SKIP" },
-    [VERDICT_NOT_MEASURED] = { "not ok" },
+    [VERDICT_NOT_MEASURED] = { "not ok", NULL },
 };
 
 static void add_case(struct evbuffer *out, size_t number, const json_t *result, const json_t *entry)

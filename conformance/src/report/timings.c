@@ -80,7 +80,8 @@ static void add_metrics(const struct sheet *sheet)
         table_add(&table, "%s", figure_of(number_at(entry, "p95_ms")).text);
         table_add(&table, "%s", figure_of(number_at(entry, "max_ms")).text);
         table_add(&table, "%zu", json_array_size(json_object_get(entry, "samples_ms")));
-        table_add(&table, number_at(entry, "failures") > 0 ? "%.0f" : "", number_at(entry, "failures"));
+        /* With a precision of 0, printf writes no digit for 0. */
+        table_add(&table, "%.0d", (int)json_integer_value(json_object_get(entry, "failures")));
         if (isnan(number_at(entry, "mb_per_s")))
             table_add(&table, "%s", text_at(entry, "start"));
         else
