@@ -45,7 +45,7 @@ struct client {
     struct jupyter_session session;
     struct jupyter_socket *shell, *iopub, *control;
     struct event *nudge;
-    char secret[sizeof("_0123456789abcdef")];
+    char secret[sizeof("x0123456789abcdef")];
 
     bool shell_heard, iopub_heard, greeted, complained;
     unsigned interrupts_unanswered;
@@ -397,7 +397,7 @@ struct client *client_new(struct event_base *loop, void *zmq, const struct kerne
     client->callbacks = callbacks;
     client->arg = arg;
     jupyter_session_init(&client->session, connection->key);
-    random_hex(stpcpy(client->secret, "_"), 16);
+    random_hex(stpcpy(client->secret, "x"), 16);
     STAILQ_INIT(&client->waiting);
     client->nudge = must(evtimer_new(loop, on_nudge, client));
     client->iopub = jupyter_socket_connect(loop, zmq, connection, JUPYTER_IOPUB, on_iopub, client);

@@ -22,13 +22,16 @@ struct kernel {
     struct context *context;
     char *folder;
     struct jupyter_connection *connection;
+    struct arena *arena;
+    struct launch launch; /* its descriptors are closed once the process runs */
+    struct vars vars;
     struct process *process;
     struct client *client;
     struct output *outputs[2];
     struct event *deadline; /* to be ready, and later to be gone */
     struct event *repeat;   /* of an interrupt, and then of the sweep after it */
     char *fate;             /* why it is ending; NULL while it is not */
-    bool ready, stopped, has_user_vars;
+    bool ready, stopped;
 
     /* The running cell. */
     struct tree_mark mark;
@@ -75,7 +78,7 @@ static void log_failed_start(struct kernel *kernel)
 {
     /* No cell has run, but a runtime may quote a variable that it dislikes. */
     struct str said =
-        kernel->outputs[1] && !kernel->has_user_vars ? output_kept(kernel->outputs[1]) : STR("");
+        kernel->outputs[1] && kernel->vars.count == 0 ? output_kept(kernel->outputs[1]) : STR("");
 
     said = str_trim(said);
     if (said.len > LOGGED_BYTES)
@@ -84,10 +87,20 @@ static void log_failed_start(struct kernel *kernel)
              kernel->fate, said.len > 0 ? "\n" : "", (int)said.len, said.ptr);
 }
 
+static void close_write_ends(struct kernel *kernel)
+{
+    if (kernel->launch.stdout_fd >= 0)
+        close(kernel->launch.stdout_fd);
+    if (kernel->launch.stderr_fd >= 0)
+        close(kernel->launch.stderr_fd);
+    kernel->launch.stdout_fd = kernel->launch.stderr_fd = -1;
+}
+
 static void on_gone(void *arg)
 {
     struct kernel *kernel = arg;
 
+    close_write_ends(kernel);
     if (!kernel->ready && !kernel->stopped)
         log_failed_start(kernel);
     if (kernel->sent && !kernel->started)
@@ -102,7 +115,8 @@ static void on_gone(void *arg)
     event_free(kernel->repeat);
     folder_remove(kernel->folder);
     context_kernel_gone(kernel->context, kernel->fate);
-    free(kernel->folder);
+    vars_clear(&kernel->vars);
+    arena_free(kernel->arena);
     free(kernel->fate);
     free(kernel);
 }
@@ -117,14 +131,24 @@ static void on_deadline(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
         end_kernel(kernel, xstrdup("it did not answer in time"));
 }
 
+static void launch_process(struct kernel *kernel);
+
 static void on_exited(void *arg, const struct process_exit *end)
 {
-    if (end->failure != PROCESS_RAN)
-        end_kernel(arg, xasprintf("kernel process could not run (%s)", strerror(end->error)));
-    else if (WIFSIGNALED(end->status))
-        end_kernel(arg, xasprintf("kernel process exited (signal %d)", WTERMSIG(end->status)));
-    else
-        end_kernel(arg, xasprintf("kernel process exited (code %d)", WEXITSTATUS(end->status)));
+    struct kernel *kernel = arg;
+
+    /* A fork server that dies takes its unread requests with it. */
+    if (end->failure == PROCESS_NO_KEEPER && !kernel->client && !kernel->launch.cold && !kernel->fate) {
+        kernel->launch.cold = true;
+        process_free(kernel->process);
+        launch_process(kernel);
+    } else if (end->failure != PROCESS_RAN) {
+        end_kernel(kernel, xasprintf("kernel process could not run (%s)", strerror(end->error)));
+    } else if (WIFSIGNALED(end->status)) {
+        end_kernel(kernel, xasprintf("kernel process exited (signal %d)", WTERMSIG(end->status)));
+    } else {
+        end_kernel(kernel, xasprintf("kernel process exited (code %d)", WEXITSTATUS(end->status)));
+    }
 }
 
 /* Returns how many processes the running cell has started. */
@@ -249,15 +273,25 @@ static void on_started(void *arg, UNUSED pid_t pid)
     };
     struct kernel *kernel = arg;
 
+    close_write_ends(kernel);
     kernel->client = client_new(kernel->launcher->loop, kernel->launcher->zmq, kernel->spec,
                                 kernel->connection, &callbacks, kernel);
     if (!kernel->client)
         end_kernel(kernel, xasprintf("no socket to it (%s)", strerror(errno)));
 }
 
-/* Makes the folder, the connection file and the pipes. False, with errno, on failure. */
-static bool prepare(struct kernel *kernel, struct arena *arena, struct launch *launch)
+static void launch_process(struct kernel *kernel)
 {
+    static const struct process_callbacks callbacks = { on_started, on_exited, on_gone };
+
+    kernel->process = launcher_start(kernel->launcher, &kernel->launch, &callbacks, kernel);
+}
+
+/* Makes the folder, the connection file and the pipes. False, with errno, on failure. */
+static bool prepare(struct kernel *kernel)
+{
+    struct arena *arena = kernel->arena;
+    struct launch *launch = &kernel->launch;
     struct event_base *loop = kernel->launcher->loop;
 
     if (!mkdtemp(kernel->folder))
@@ -277,33 +311,29 @@ struct kernel *kernel_start(struct launcher *launcher, struct context *context,
                             const struct language *language, const char *home, const char *cwd,
                             const struct vars *vars)
 {
-    static const struct process_callbacks callbacks = { on_started, on_exited, on_gone };
     struct kernel *kernel = NEW(struct kernel);
-    struct arena *arena = arena_new();
-    struct launch launch = {
-        .spec = &launcher->image->kernels[language - launcher->image->languages],
-        .home = home,
-        .cwd = cwd,
-        .vars = vars,
-    };
 
     kernel->launcher = launcher;
-    kernel->spec = launch.spec;
+    kernel->spec = &launcher->image->kernels[language - launcher->image->languages];
     kernel->context = context;
-    kernel->folder = xasprintf("%s/kXXXXXX", launcher->runtime);
-    kernel->has_user_vars = vars->count > 0;
+    kernel->arena = arena_new();
+    kernel->folder = arena_printf(kernel->arena, "%s/kXXXXXX", launcher->runtime);
+    vars_merge(&kernel->vars, vars);
+    kernel->launch = (struct launch){
+        .spec = kernel->spec,
+        .home = home,
+        .cwd = arena_dup(kernel->arena, str_from(cwd)),
+        .vars = &kernel->vars,
+        .stdout_fd = -1,
+        .stderr_fd = -1,
+    };
     kernel->deadline = must(evtimer_new(launcher->loop, on_deadline, kernel));
     kernel->repeat = must(evtimer_new(launcher->loop, on_repeat, kernel));
     after(kernel->deadline, kernel->spec->start_timeout_ms);
-    if (prepare(kernel, arena, &launch))
-        kernel->process = launcher_start(launcher, &launch, &callbacks, kernel);
+    if (prepare(kernel))
+        launch_process(kernel);
     else
         end_kernel(kernel, xstrdup(strerror(errno)));
-    if (kernel->outputs[0])
-        close(launch.stdout_fd);
-    if (kernel->outputs[1])
-        close(launch.stderr_fd);
-    arena_free(arena);
     return kernel;
 }
 

@@ -5,6 +5,7 @@
 #include "core/host.h"
 #include "kernels/launcher.h"
 
+/* `home` must outlive the kernel. */
 struct kernel *kernel_start(struct launcher *launcher, struct context *context,
                             const struct language *language, const char *home, const char *cwd,
                             const struct vars *vars);

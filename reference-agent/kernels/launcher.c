@@ -153,7 +153,7 @@ struct process *launcher_start(struct launcher *launcher, const struct launch *l
     const char *request = arena_printf(arena, "%s/fork.json", launch->folder);
     struct process *process = NULL;
 
-    if (can_fork(launch) && write_request(arena, launcher, launch, request))
+    if (!launch->cold && can_fork(launch) && write_request(arena, launcher, launch, request))
         process = forker_fork(forker_for(arena, launcher, launch->spec), request, launch->stdout_fd,
                               launch->stderr_fd, callbacks, arg);
     if (!process) {

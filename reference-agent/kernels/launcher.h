@@ -20,6 +20,7 @@ struct launch {
     const char *connection_file, *home, *cwd;
     const struct vars *vars; /* the user's */
     int stdout_fd, stderr_fd;
+    bool cold; /* even if it could be forked */
 };
 
 /* Borrows its arguments. */
