@@ -213,7 +213,7 @@ const struct fault event_faults[] = {
     { "started-missing", "A stream has no start event.", .event = drop_kinds, .number = BIT(EVENT_STARTED) },
     { "never-ends", "A cell has no timeout, and its stream stays open with no end event.",
       .cell = run_for_ever, .event = drop_kinds, .number = BIT(EVENT_END) },
-    { "slow-cells", "Each cell's end event comes 20 ms late.", .event = delay_end },
+    { "slow-cells", "Legal: each cell's end event comes 20 ms late.", .event = delay_end },
     { "seq-gap", "gRPC: the end event skips a number.", .event = skip_number },
     { "execution-id-constant", "gRPC: every execution has the id `exec-1`.", .event = fix_execution_id },
     { "count-stuck", "The execution count is always 1.", .event = fix_count },
