@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from typing import Any, NoReturn
@@ -41,6 +42,12 @@ class Shell(ZMQInteractiveShell):
     def ask_exit(self) -> NoReturn:
         """exit() ends the cell as sys.exit() does. Stock, it answers ok and dies under the next cell."""
         raise SystemExit
+
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
+        """Nobody reads the traceback of an interrupt by the agent, and the next cell would wait for it."""
+        if self.kernel.interruptible_from and sys.exc_info()[0] is KeyboardInterrupt:
+            kwargs["exception_only"] = True
+        super().showtraceback(*args, **kwargs)
 
     def init_environment(self) -> None:
         """Stock sets TERM, CLICOLOR and pagers, which would colour the output of child processes."""
