@@ -1,7 +1,8 @@
 """Who is let in over HTTP, and how much they may send."""
 
+import select
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 from e2b_http import Client
@@ -128,3 +129,14 @@ def test_a_connection_past_the_limit_is_refused_until_one_closes(start_agent):
             return False
 
     wait_until(is_served)
+
+
+def test_unfinished_requests_cannot_fill_the_memory_or_lock_out_small_ones(agent):
+    unfinished = b"POST /execute HTTP/1.1\r\nContent-Length: 10000001\r\n\r\n" + b" " * 10_000_000
+    with ExitStack() as held:
+        peers = [held.enter_context(connect(agent)) for _ in range(14)]
+        for peer in peers:
+            with suppress(ConnectionError):
+                peer.sendall(unfinished)
+        assert len(select.select(peers, [], [], 60)[0]) == 1
+        assert Client(agent).execute("print(1)").stdout == "1\n"

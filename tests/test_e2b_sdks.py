@@ -18,7 +18,8 @@ from e2b import (
 from e2b_code_interpreter import AsyncSandbox, Sandbox
 from programs import HOME, ROOT, Agent, wait_until
 
-JAVASCRIPT_SDK = "@e2b/code-interpreter@2.9.1"
+JAVASCRIPT_SDK = ("@e2b/code-interpreter", "2.9.1")
+DENO = HOME / "kernels/bin/deno"
 
 
 @pytest.fixture(scope="module")
@@ -162,18 +163,11 @@ def test_debug_mode_needs_no_key(start_agent):
 
 def test_the_javascript_sdk(agent, tmp_path):
     folder = HOME / "sdks" / "tests-e2b-js"
-    subprocess.run([ROOT / "conformance/drivers/install", "npm", JAVASCRIPT_SDK, folder], check=True)
+    subprocess.run([ROOT / "conformance/drivers/install", "npm", *JAVASCRIPT_SDK, folder, DENO], check=True)
     (tmp_path / "node_modules").symlink_to(folder / "node_modules")
-    for file in (folder / "package.json", ROOT / "tests/e2b_sdk.mjs"):
+    for file in (folder / "package.json", folder / "deno.json", ROOT / "tests/e2b_sdk.mjs"):
         shutil.copy(file, tmp_path)
-    deno = [
-        HOME / "kernels/bin/deno",
-        "run",
-        f"--allow-net={agent.http}",
-        "--allow-env",
-        "--allow-read",
-        "--allow-sys",
-    ]
+    deno = [DENO, "run", f"--allow-net={agent.http}", "--allow-env", "--allow-read", "--allow-sys"]
     environment = os.environ | {
         "DENO_DIR": str(tmp_path / "cache"),
         "DENO_NO_UPDATE_CHECK": "1",

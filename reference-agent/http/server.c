@@ -10,7 +10,7 @@
 #include "common/mem.h"
 #include "http/guard.h"
 
-enum { MAX_WRITE_BYTES = 1024 * 1024 };
+enum { MAX_WRITE_BYTES = 1024 * 1024, SMALL_REQUEST_BYTES = 64 * 1024 };
 
 static const struct timeval idle_limit = { .tv_sec = HTTP_IDLE_SECONDS };
 
@@ -18,7 +18,8 @@ struct connection {
     LIST_ENTRY(connection) link;
     struct http_server *server;
     struct bufferevent *socket;
-    struct event *adoption;
+    struct event *review;
+    size_t arriving_bytes;            /* since its last whole request */
     struct evhttp_connection *evhttp; /* NULL until it is adopted */
     struct http_call call;            /* its request is NULL between calls */
 };
@@ -29,7 +30,7 @@ struct http_server {
     void (*handle)(struct http_call *call, void *arg);
     void *arg;
     LIST_HEAD(, connection) connections;
-    size_t adopted;
+    size_t adopted, arriving_bytes;
 };
 
 static struct connection *connection_of(const struct http_call *call)
@@ -52,10 +53,35 @@ static void send_backlog(struct connection *connection)
     send_last_bytes(connection, buffer_str(backlog));
 }
 
+static void forget_arrivals(struct connection *connection)
+{
+    connection->server->arriving_bytes -= connection->arriving_bytes;
+    connection->arriving_bytes = 0;
+}
+
+/* Small requests are served however much others hold. */
+static bool holds_too_much(const struct connection *connection)
+{
+    return connection->arriving_bytes > SMALL_REQUEST_BYTES &&
+           connection->server->arriving_bytes > HTTP_MAX_ARRIVING_BYTES;
+}
+
+static void on_input(UNUSED struct evbuffer *input, const struct evbuffer_cb_info *change, void *arg)
+{
+    struct connection *connection = arg;
+
+    connection->arriving_bytes += change->n_added;
+    connection->server->arriving_bytes += change->n_added;
+    if (holds_too_much(connection))
+        event_active(connection->review, 0, 0);
+}
+
 static void connection_free(struct connection *connection)
 {
+    forget_arrivals(connection);
+    evbuffer_remove_cb(bufferevent_get_input(connection->socket), on_input, connection);
     LIST_REMOVE(connection, link);
-    event_free(connection->adoption);
+    event_free(connection->review);
     bufferevent_decref(connection->socket);
     free(connection);
 }
@@ -74,13 +100,30 @@ static void on_close(UNUSED struct evhttp_connection *evhttp, void *arg)
     connection_free(connection);
 }
 
+static void turn_away(struct connection *connection, const char *why)
+{
+    char *answer =
+        xasprintf("HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: %zu\r\n\r\n%s",
+                  strlen(why), why);
+
+    if (!connection->call.request)
+        send_last_bytes(connection, str_from(answer));
+    free(answer);
+    evhttp_connection_free(connection->evhttp);
+}
+
 /* libevent 2.1 neither limits connections nor announces them. But it asks us for each one's bufferevent,
- * and has made the connection that bufferevent's callback argument by the time this runs. */
-static void adopt(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
+ * and has made the connection that bufferevent's callback argument by the time this first runs. */
+static void review(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
 {
     struct connection *connection = arg;
     void *evhttp;
 
+    if (connection->evhttp) {
+        if (holds_too_much(connection))
+            turn_away(connection, "too many large requests at once (128 MiB)");
+        return;
+    }
     bufferevent_getcb(connection->socket, NULL, NULL, NULL, &evhttp);
     if (!evhttp) {
         connection_free(connection);
@@ -88,11 +131,8 @@ static void adopt(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
     }
     connection->evhttp = evhttp;
     evhttp_connection_set_closecb(evhttp, on_close, connection);
-    if (++connection->server->adopted > HTTP_MAX_CONNECTIONS) {
-        send_last_bytes(connection, STR("HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n"
-                                        "Content-Length: 26\r\n\r\ntoo many connections (512)"));
-        evhttp_connection_free(evhttp);
-    }
+    if (++connection->server->adopted > HTTP_MAX_CONNECTIONS)
+        turn_away(connection, "too many connections (512)");
 }
 
 static struct bufferevent *on_accept(struct event_base *loop, void *arg)
@@ -104,8 +144,9 @@ static struct bufferevent *on_accept(struct event_base *loop, void *arg)
     bufferevent_incref(connection->socket);
     bufferevent_set_max_single_write(connection->socket, MAX_WRITE_BYTES);
     bufferevent_setwatermark(connection->socket, EV_READ, 0, HTTP_MAX_BODY_BYTES + HTTP_MAX_HEADER_BYTES);
-    connection->adoption = must(event_new(loop, -1, 0, adopt, connection));
-    event_active(connection->adoption, 0, 0);
+    must(evbuffer_add_cb(bufferevent_get_input(connection->socket), on_input, connection));
+    connection->review = must(event_new(loop, -1, 0, review, connection));
+    event_active(connection->review, 0, 0);
     LIST_INSERT_HEAD(&connection->server->connections, connection, link);
     return connection->socket;
 }
@@ -129,6 +170,7 @@ static void on_request(struct evhttp_request *request, void *arg)
 
     while (connection->evhttp != evhttp_request_get_connection(request))
         connection = LIST_NEXT(connection, link);
+    forget_arrivals(connection);
 
     struct http_call *call = &connection->call;
     *call = (struct http_call){
@@ -158,7 +200,9 @@ struct http_server *http_server_new(struct event_base *loop, int fd, const struc
     struct http_server *server = NEW(struct http_server);
     const unsigned flags = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC;
 
-    *server = (struct http_server){ must(evhttp_new(loop)), options, handle, arg, { NULL }, 0 };
+    *server = (struct http_server){
+        .evhttp = must(evhttp_new(loop)), .options = options, .handle = handle, .arg = arg
+    };
     evhttp_set_max_headers_size(server->evhttp, HTTP_MAX_HEADER_BYTES);
     evhttp_set_max_body_size(server->evhttp, HTTP_MAX_BODY_BYTES);
     evhttp_set_timeout_tv(server->evhttp, &idle_limit);

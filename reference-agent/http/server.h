@@ -7,10 +7,11 @@
 #include "runtime/options.h"
 
 enum {
-    HTTP_MAX_CONNECTIONS = 512,             /* a further one gets 503 */
-    HTTP_MAX_HEADER_BYTES = 32 * 1024,      /* 400 */
-    HTTP_MAX_BODY_BYTES = 10 * 1024 * 1024, /* 413; the largest code and variables fit, all escaped */
-    HTTP_IDLE_SECONDS = 640,                /* longer than any SDK keeps an unused connection */
+    HTTP_MAX_CONNECTIONS = 512,                  /* a further one gets 503 */
+    HTTP_MAX_HEADER_BYTES = 32 * 1024,           /* 400 */
+    HTTP_MAX_BODY_BYTES = 10 * 1024 * 1024,      /* 413; the largest code and variables fit, all escaped */
+    HTTP_MAX_ARRIVING_BYTES = 128 * 1024 * 1024, /* all unfinished requests together; 503 */
+    HTTP_IDLE_SECONDS = 640,                     /* longer than any SDK keeps an unused connection */
 };
 
 /* One request. It is valid until http_reply, http_stream_end or http_cut is called on it, or `gone` runs. */
