@@ -1,13 +1,15 @@
 #include "jupyter/socket.h"
 
 #include <errno.h>
+#include <string.h>
 #include <zmq.h>
 
+#include "common/bytes.h"
 #include "common/mem.h"
 
 /* One turn of the loop delivers at most this much, so that a flood delays nobody else. */
 enum { TURN_MESSAGES = 64, TURN_BYTES = 256 * 1024 };
-enum { RECONNECT_MS = 1, KERNEL_LINGER_MS = 1000 };
+enum { RECONNECT_MS = 1, KERNEL_LINGER_MS = 1000, MONITOR_DIGITS = 32 };
 
 static const struct {
     int client, kernel;
@@ -18,12 +20,14 @@ static const struct {
 };
 
 struct jupyter_socket {
-    void *zmq;
+    void *context, *zmq;
     struct event *edge; /* ZMQ_FD, which fires once for any number of messages */
     struct event *next_turn;
     jupyter_receiver *receive;
     void *arg;
-    bool paused, delivering, freed;
+    struct jupyter_socket *monitor; /* NULL unless watched */
+    void (*lost)(void *arg);
+    bool paused, delivering, dropped, freed;
 };
 
 /* This also consumes the edge, and arms the next. */
@@ -60,6 +64,10 @@ static void deliver(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
             bytes += frames_bytes(frames);
             socket->receive(socket->arg, frames);
         }
+    }
+    if (socket->dropped && !socket->freed && !socket->paused && !evtimer_pending(socket->next_turn, NULL)) {
+        socket->dropped = false;
+        socket->lost(socket->arg);
     }
     socket->delivering = false;
     if (socket->freed)
@@ -102,7 +110,8 @@ static void *open_zmq(void *context, const struct jupyter_connection *connection
     return zmq;
 }
 
-static struct jupyter_socket *watch(struct event_base *loop, void *zmq, jupyter_receiver *receive, void *arg)
+static struct jupyter_socket *wrap(struct event_base *loop, void *context, void *zmq,
+                                   jupyter_receiver *receive, void *arg)
 {
     int fd = -1;
     size_t size = sizeof(fd);
@@ -114,6 +123,7 @@ static struct jupyter_socket *watch(struct event_base *loop, void *zmq, jupyter_
     struct jupyter_socket *socket = NEW(struct jupyter_socket);
 
     *socket = (struct jupyter_socket){
+        .context = context,
         .zmq = zmq,
         .edge = must(event_new(loop, fd, EV_READ | EV_PERSIST, deliver, socket)),
         .next_turn = must(evtimer_new(loop, deliver, socket)),
@@ -130,14 +140,35 @@ struct jupyter_socket *jupyter_socket_connect(struct event_base *loop, void *zmq
                                               enum jupyter_channel channel, jupyter_receiver *receive,
                                               void *arg)
 {
-    return watch(loop, open_zmq(zmq, connection, channel, false), receive, arg);
+    return wrap(loop, zmq, open_zmq(zmq, connection, channel, false), receive, arg);
 }
 
 struct jupyter_socket *jupyter_socket_bind(struct event_base *loop, void *zmq,
                                            const struct jupyter_connection *connection,
                                            enum jupyter_channel channel, jupyter_receiver *receive, void *arg)
 {
-    return watch(loop, open_zmq(zmq, connection, channel, true), receive, arg);
+    return wrap(loop, zmq, open_zmq(zmq, connection, channel, true), receive, arg);
+}
+
+static void on_dropped(void *arg, struct frames *frames)
+{
+    struct jupyter_socket *socket = arg;
+
+    frames_free(frames);
+    socket->dropped = true;
+    look_next_turn(socket);
+}
+
+bool jupyter_socket_watch(struct jupyter_socket *socket, void (*lost)(void *arg))
+{
+    char name[sizeof("inproc://") + MONITOR_DIGITS] = "inproc://";
+    void *pair = zmq_socket(socket->context, ZMQ_PAIR);
+
+    random_hex(name + strlen(name), MONITOR_DIGITS);
+    socket->lost = lost;
+    socket->monitor = wrap(event_get_base(socket->edge), socket->context, pair, on_dropped, socket);
+    return pair && zmq_connect(pair, name) == 0 &&
+           zmq_socket_monitor(socket->zmq, name, ZMQ_EVENT_DISCONNECTED) == 0;
 }
 
 void jupyter_socket_free(struct jupyter_socket *socket)
@@ -147,6 +178,10 @@ void jupyter_socket_free(struct jupyter_socket *socket)
     socket->freed = true;
     if (socket->delivering)
         return;
+    /* First, since ZeroMQ's thread would block on a monitor with no reader. */
+    if (socket->monitor)
+        zmq_socket_monitor(socket->zmq, NULL, 0);
+    jupyter_socket_free(socket->monitor);
     event_free(socket->edge);
     event_free(socket->next_turn);
     zmq_close(socket->zmq);

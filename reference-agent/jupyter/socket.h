@@ -25,6 +25,9 @@ struct jupyter_socket *jupyter_socket_bind(struct event_base *loop, void *zmq,
                                            const struct jupyter_connection *connection,
                                            enum jupyter_channel channel, jupyter_receiver *receive,
                                            void *arg);
+/* Calls `lost`, with the receiver's `arg`, when the kernel drops an established connection. It comes after
+ * the messages that had arrived, and may do whatever a receiver may. False, with errno, on failure. */
+bool jupyter_socket_watch(struct jupyter_socket *socket, void (*lost)(void *arg));
 /* Accepts NULL. */
 void jupyter_socket_free(struct jupyter_socket *socket);
 

@@ -93,6 +93,30 @@ TEST(a_socket_can_be_freed_by_its_own_receiver)
     free(prefix);
 }
 
+static void free_client(void *arg)
+{
+    struct pair *pair = arg;
+
+    jupyter_socket_free(pair->client);
+    pair->client = NULL;
+}
+
+TEST(a_dropped_connection_is_told_after_its_messages)
+{
+    struct pair pair = { 0 };
+
+    open_pair(&pair, NULL);
+    assert_true(jupyter_socket_watch(pair.client, free_client));
+    while (pair.echoed < FLOOD)
+        event_base_loop(pair.loop, EVLOOP_ONCE);
+    jupyter_socket_free(pair.kernel);
+    pair.kernel = NULL;
+    while (pair.client)
+        event_base_loop(pair.loop, EVLOOP_ONCE);
+    assert_int_equal(pair.received, FLOOD);
+    close_pair(&pair);
+}
+
 TEST(a_connection_file_reads_back)
 {
     char folder[] = "/tmp/cellcheck-test-XXXXXX", *path = xasprintf("%s/kernel.json", mkdtemp(folder));
@@ -118,6 +142,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flood_arrives_whole_over_many_turns_and_waits_out_a_pause),
         cmocka_unit_test(a_socket_can_be_freed_by_its_own_receiver),
+        cmocka_unit_test(a_dropped_connection_is_told_after_its_messages),
         cmocka_unit_test(a_connection_file_reads_back),
     };
 
