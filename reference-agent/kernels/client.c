@@ -387,6 +387,14 @@ static void on_control(void *arg, struct frames *frames)
     send_next(client);
 }
 
+static void on_lost(void *arg)
+{
+    const struct client *client = arg;
+
+    if (client->greeted)
+        client->callbacks->lost(client->arg);
+}
+
 struct client *client_new(struct event_base *loop, void *zmq, const struct kernel_spec *spec,
                           const struct jupyter_connection *connection,
                           const struct client_callbacks *callbacks, void *arg)
@@ -408,6 +416,7 @@ struct client *client_new(struct event_base *loop, void *zmq, const struct kerne
         client_free(client);
         return NULL;
     }
+    jupyter_socket_watch(client->iopub, on_lost);
     if (spec->setup)
         enqueue(client, FOR_SETUP, snippet_content(client, spec->setup), NULL);
     nudge_in(client, 0);

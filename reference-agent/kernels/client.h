@@ -22,6 +22,8 @@ struct client_callbacks {
     void (*event)(void *arg, const struct cell_event *event);
     /* One of the agent's own snippets has failed, so the kernel cannot be trusted. */
     void (*broken)(void *arg, const char *why);
+    /* The kernel has closed its socket, whether or not its process is ending. */
+    void (*lost)(void *arg);
 };
 
 /* Borrows all its arguments. NULL, with errno, on failure. */

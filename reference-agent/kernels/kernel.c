@@ -266,10 +266,18 @@ static void on_broken(void *kernel, const char *why)
     end_kernel(kernel, xasprintf("the kernel was stopped because %s", why));
 }
 
+/* If the process was ending anyway, this leaves its own exit status as the fate. */
+static void on_lost(void *arg)
+{
+    const struct kernel *kernel = arg;
+
+    process_kill(kernel->process);
+}
+
 static void on_started(void *arg, UNUSED pid_t pid)
 {
     static const struct client_callbacks callbacks = {
-        .ready = on_ready, .sending = on_sending, .event = on_event, .broken = on_broken
+        .ready = on_ready, .sending = on_sending, .event = on_event, .broken = on_broken, .lost = on_lost
     };
     struct kernel *kernel = arg;
 
