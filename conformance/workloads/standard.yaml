@@ -36,15 +36,15 @@ metrics:
     measure: cell
     samples: 50
     cells:
-      python: {code: '__import__("os").getenv("BENCH", "unset")', text: "'unset'"}
+      python: {code: 'int(__import__("os").getenv("BENCH", "10"))', text: "10"}
   - name: cell_with_variables
     title: Cell with variables
     measure: cell
     samples: 50
     relative_to: variable_read
-    envs: &variables {BENCH: given, BENCH_REGION: somewhere, BENCH_KEY: 0123456789abcdef}
+    envs: &variables {BENCH: "42", BENCH_REGION: somewhere, BENCH_KEY: 0123456789abcdef}
     cells:
-      python: {code: '__import__("os").getenv("BENCH", "unset")', text: "'given'"}
+      python: {code: 'int(__import__("os").getenv("BENCH", "10"))', text: "42"}
 
   - {name: health, title: Health call, measure: health, samples: 50}
   - {name: agent_memory, title: "Idle agent, resident memory", measure: agent_memory}
@@ -83,8 +83,8 @@ metrics:
       python:
         code: |
           import numpy, pandas, matplotlib.pyplot, os
-          os.getenv("BENCH")
-        text: "'given'"
+          int(os.environ["BENCH"])
+        text: "42"
   - name: new_context_science_sandbox_variables
     title: New context with sandbox variables and those imports
     measure: new_context

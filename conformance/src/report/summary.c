@@ -79,6 +79,8 @@ json_t *summary_caveats(const json_t *result)
     if (*chosen)
         json_array_append_new(caveats, json_sprintf("cases were chosen with%s", chosen));
     free(chosen);
+    if (json_array_size(json_object_get(partial, "unmatched")) > 0)
+        json_array_append_new(caveats, json_string("a filter fits no case"));
     if (shard)
         json_array_append_new(caveats, json_sprintf("this is only shard %.0f of %.0f",
                                                     number_at(shard, "index"), number_at(shard, "count")));

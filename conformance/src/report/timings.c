@@ -110,7 +110,7 @@ static void add_ratio(struct table *table, const json_t *entry)
     table_add(table, "%sx %s", figure_of(ratio < 1 ? 1 / ratio : ratio).text,
               ratio < 1 ? "faster" : "slower");
     add_interval(table, ratio < 1 ? 1 / high : low, ratio < 1 ? 1 / low : high);
-    table_add(table, "%s", low > 1 || high < 1 ? "" : "not significant");
+    table_add(table, "%s", low > 1 || high < 1 ? "" : isnan(low) ? "from one round" : "within the noise");
 }
 
 static void add_ratios(const struct sheet *sheet)
