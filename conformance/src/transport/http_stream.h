@@ -12,9 +12,9 @@ struct http_stream {
     bool finished;            /* Connect's closing frame has come */
 };
 
-/* `stream` is a struct http_stream. */
-void cell_lines_feed(void *stream, struct str bytes);
+/* `arg` is a struct http_stream. */
+void cell_lines_feed(void *arg, struct str bytes);
 void cell_lines_end(struct http_stream *stream);
 
-void command_frames_feed(void *stream, struct str bytes);
+void command_frames_feed(void *arg, struct str bytes);
 void command_frames_end(struct http_stream *stream);
