@@ -75,7 +75,7 @@ static void print_starter(FILE *out, const struct probe *probe, const struct tar
 static void print_all(FILE *out, const struct probe *probe, const struct target *target)
 {
     print_findings(out, probe);
-    if (target->probed)
+    if (target->probe)
         print_starter(out, probe, &target->options);
 }
 
@@ -102,7 +102,7 @@ static int report(const struct probe *probe, const struct target *target, const 
     return 0;
 }
 
-static int probe_sandbox(struct target *target, const char *path)
+static int probe_sandbox(struct target *target)
 {
     char *error = NULL;
     struct sandbox *sandbox = target->problem ? NULL : sandbox_create(target, NULL, &error);
@@ -114,7 +114,7 @@ static int probe_sandbox(struct target *target, const char *path)
     }
 
     struct probe *probe = probe_endpoint(&sandbox->endpoint, interrupt_latch());
-    int status = report(probe, target, path);
+    int status = report(probe, target, NULL);
 
     probe_free(probe);
     return sandbox_destroy(sandbox) ? status : EXIT_NOT_MEASURED;
@@ -128,10 +128,12 @@ static int probe_target(const struct target_options *options, const char *path)
 
     if (!target)
         log_line("%s", error);
-    else if (path && !target->probed)
+    else if (target->probe)
+        status = report(target->probe, target, path);
+    else if (path)
         log_line("--out is for an address; %s needs no starter file", target->name);
     else
-        status = probe_sandbox(target, path);
+        status = probe_sandbox(target);
     target_close(target);
     free(error);
     return status;
