@@ -29,8 +29,11 @@ def text_stream(descriptor: int) -> io.TextIOWrapper:
     write_some, encode = os.write, str.encode
 
     def write(text: str) -> int:
-        """Half the cost of going through both layers, and print() calls it twice a line."""
-        data = encode(text, stream.encoding, "backslashreplace")
+        """Cheaper than going through both layers, and print() calls it twice a line."""
+        try:
+            data = encode(text)
+        except UnicodeEncodeError:
+            data = encode(text, "utf-8", "backslashreplace")
         if (done := write_some(descriptor, data)) < len(data):
             whole.write(memoryview(data)[done:])
         return len(text)
