@@ -26,6 +26,7 @@ static const struct command {
     { "list", "list the cases, clauses or contracts", list_main, false },
     { "explain", "show a clause or a case", explain_main, false },
     { "matrix", "set SDK versions against agent generations", matrix_main, true },
+    { "selftest", "show that the suite catches every fault", selftest_main, true },
     { "report", "merge shards, or set results side by side", report_main, false },
 };
 

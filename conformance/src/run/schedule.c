@@ -114,13 +114,18 @@ static struct slot *find_slot(struct scheduler *scheduler, struct site *site, co
     return best;
 }
 
+static bool is_settled(const struct schedule *schedule, const struct job *job)
+{
+    return schedule->is_settled && schedule->is_settled(schedule->arg, job);
+}
+
 /* Takes the first pending job that can start, or that never will, in which case `*slot` is NULL. */
 static const struct job *take_job(struct scheduler *scheduler, struct slot **slot)
 {
     for (size_t i = 0; i < scheduler->pending_count; i++) {
         const struct job *job = scheduler->pending[i];
         struct site *site = site_of(scheduler, job->target);
-        bool hopeless = interrupted() || site->problem;
+        bool hopeless = interrupted() || site->problem || is_settled(scheduler->schedule, job);
 
         *slot = hopeless ? NULL : find_slot(scheduler, site, job);
         if (*slot || hopeless) {
@@ -210,6 +215,8 @@ static void do_job(struct worker *worker, const struct job *job, struct slot *sl
         slot->load -= load_of(job);
         slot->users--;
         worker->job = NULL;
+    } else if (is_settled(schedule, job)) {
+        attempt = attempt_skipped(VERDICT_NOT_APPLICABLE, NULL);
     } else {
         attempt = attempt_skipped(VERDICT_NOT_MEASURED,
                                   interrupted() ? "interrupted" : site_of(scheduler, job->target)->problem);
@@ -307,7 +314,8 @@ void schedule_run(struct schedule *schedule)
     size_t started = 0;
 
     memcpy(scheduler.pending, schedule->jobs, schedule->job_count * sizeof(*scheduler.pending));
-    qsort(scheduler.pending, schedule->job_count, sizeof(*scheduler.pending), by_waiting);
+    if (!schedule->in_order)
+        qsort(scheduler.pending, schedule->job_count, sizeof(*scheduler.pending), by_waiting);
     add_sites(&scheduler);
     for (size_t i = 0; i < schedule->workers; i++) {
         workers[started].scheduler = &scheduler;

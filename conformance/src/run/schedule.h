@@ -10,12 +10,15 @@ struct schedule {
     size_t workers;
     double time_scale;
     bool wants_architecture;
+    bool in_order; /* else those that idle longest start first */
 
     /* Called one at a time. Each job ends once, even after Ctrl-C, and `on_end` takes over `attempt`.
      * `on_tick` comes about ten times a second, with the job that has run longest, or NULL; it may be NULL
      * itself. */
     void (*on_end)(void *arg, const struct job *job, json_t *attempt);
     void (*on_tick)(void *arg, const struct job *slowest);
+    /* If not NULL, it may call off a job that has not started, which then ends as not applicable. */
+    bool (*is_settled)(void *arg, const struct job *job);
     void *arg;
 
     /* Results. */

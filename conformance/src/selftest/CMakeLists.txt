@@ -1,0 +1,1 @@
+folder_library(harness_selftest harness_run)
