@@ -154,7 +154,7 @@ static bool is_chosen(const struct fault *fault, const char *const *globs)
 
     for (; *globs; globs++)
         chosen |= fnmatch(*globs, fault->name, 0) == 0;
-    return chosen && (!fault->lawful || fault->claim_count > 0);
+    return chosen && (!fault->legal || fault->claim_count > 0);
 }
 
 static int selftest(const struct catalogue *catalogue, const struct faults *faults, const struct flags *flags,

@@ -299,7 +299,7 @@ static json_t *conclude(const struct trial *trial, uint64_t elapsed_ms)
 }
 
 json_t *attempt_run(const struct catalogue *catalogue, const struct job *job, struct sandbox **sandbox,
-                    double time_scale, bool *spoilt)
+                    double time_scale, bool thrifty, bool *spoilt)
 {
     uint64_t began_ms = clock_monotonic_ms();
     struct trial trial = {
@@ -334,7 +334,8 @@ json_t *attempt_run(const struct catalogue *catalogue, const struct job *job, st
 
     close_handles(&trial);
     *sandbox = trial.sandbox;
-    *spoilt = trial.worst != LEVEL_NONE || (trial.reason && trial.cut_short == VERDICT_NOT_MEASURED);
+    *spoilt =
+        (trial.worst != LEVEL_NONE && !thrifty) || (trial.reason && trial.cut_short == VERDICT_NOT_MEASURED);
     /* A sandbox that is about to be destroyed needs no tidying. */
     if (!job->target->launched || (!*spoilt && job->isolation != ISOLATE_SANDBOX))
         *spoilt |= !call_clean_up(&trial);

@@ -193,7 +193,8 @@ static json_t *run_in_slot(struct scheduler *scheduler, struct slot *slot, const
     if (!slot->sandbox)
         return attempt_skipped(VERDICT_NOT_MEASURED, interrupted() ? "interrupted" : slot->error);
     pthread_mutex_unlock(&scheduler->lock);
-    json_t *attempt = attempt_run(schedule->catalogue, job, &slot->sandbox, schedule->time_scale, &spoilt);
+    json_t *attempt = attempt_run(schedule->catalogue, job, &slot->sandbox, schedule->time_scale,
+                                  schedule->thrifty, &spoilt);
 
     pthread_mutex_lock(&scheduler->lock);
     slot->spoilt |= slot->fresh || (spoilt && job->target->launched);
@@ -276,7 +277,7 @@ static void add_sites(struct scheduler *scheduler)
         struct sandbox *scout = target_take_scout(site->target);
 
         /* A launch costs more than most cases, so the workers do not get a sandbox each. */
-        site->max_pooled = 1 + schedule->workers / (2 * scheduler->site_count);
+        site->max_pooled = schedule->thrifty ? 1 : 1 + schedule->workers / (2 * scheduler->site_count);
         site->problem = site->target->problem ? xstrdup(site->target->problem) : NULL;
         if (scout)
             add_slot(scheduler, site, false)->sandbox = scout;
@@ -314,7 +315,7 @@ void schedule_run(struct schedule *schedule)
     size_t started = 0;
 
     memcpy(scheduler.pending, schedule->jobs, schedule->job_count * sizeof(*scheduler.pending));
-    if (!schedule->in_order)
+    if (!schedule->thrifty)
         qsort(scheduler.pending, schedule->job_count, sizeof(*scheduler.pending), by_waiting);
     add_sites(&scheduler);
     for (size_t i = 0; i < schedule->workers; i++) {

@@ -10,7 +10,9 @@ struct schedule {
     size_t workers;
     double time_scale;
     bool wants_architecture;
-    bool in_order; /* else those that idle longest start first */
+    /* For jobs that are meant to fail: they start in the order given, and a sandbox stays in use after a
+     * failure. */
+    bool thrifty;
 
     /* Called one at a time. Each job ends once, even after Ctrl-C, and `on_end` takes over `attempt`.
      * `on_tick` comes about ten times a second, with the job that has run longest, or NULL; it may be NULL

@@ -7,13 +7,16 @@
 #include "common/paths.h"
 #include "sdk/sdk.h"
 
-/* How --list-faults marks those that break no clause. */
-#define LAWFUL_MARK "Lawful:"
-
+/* A description starts with "Legal:", "gRPC:" or "HTTP:" where that applies. */
 static void add_fault(struct faults *faults, const struct catalogue *catalogue, struct str name,
-                      const char *sdk, bool lawful)
+                      const char *sdk, const char *line)
 {
-    struct fault fault = { .sdk = sdk, .lawful = lawful, .arena = arena_new() };
+    struct fault fault = { .sdk = sdk,
+                           .dialect = strstr(line, " gRPC:")   ? "grpc"
+                                      : strstr(line, " HTTP:") ? "http"
+                                                               : NULL,
+                           .legal = strstr(line, " Legal:"),
+                           .arena = arena_new() };
 
     fault.name = arena_dup(fault.arena, name);
     for (size_t i = 0; i < catalogue->case_count; i++) {
@@ -39,13 +42,12 @@ const char *faults_load(struct faults *faults, const struct catalogue *catalogue
     FILE *listing = popen(arena_adopt(catalogue->arena, buffer_finish(command)), "re");
 
     while (listing && getline(&line, &size, listing) > 0)
-        add_fault(faults, catalogue, (struct str){ line, strcspn(line, " \t\n") }, NULL,
-                  strstr(line, LAWFUL_MARK));
+        add_fault(faults, catalogue, (struct str){ line, strcspn(line, " \t\n") }, NULL, line);
     free(line);
     if (!listing || pclose(listing) != 0 || faults->count == 0)
         return "cellcheck-agent --list-faults failed";
     for (size_t i = 0; i < sdk_fault_count; i++)
-        add_fault(faults, catalogue, str_from(sdk_faults[i].name), sdk_faults[i].sdk, false);
+        add_fault(faults, catalogue, str_from(sdk_faults[i].name), sdk_faults[i].sdk, "");
     return NULL;
 }
 

@@ -16,8 +16,9 @@ struct claim {
 
 struct fault {
     const char *name;
-    const char *sdk; /* for a driver's fault */
-    bool lawful;     /* it breaks no clause: SDK cases or the benchmark use it */
+    const char *sdk;     /* for a driver's fault */
+    const char *dialect; /* the only one that it touches, or NULL */
+    bool legal;          /* it breaks no clause: SDK cases or the benchmark use it */
     struct claim *claims;
     size_t claim_count;
     struct arena *arena;

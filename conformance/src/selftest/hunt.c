@@ -16,9 +16,9 @@ static const struct target_options wire_settings[] = {
     { .dialect = "http" },
     { .dialect = "grpc", .image = "base" },
     { .dialect = "http", .image = "base" },
-    { .contract = "cube" },
-    { .emulate = "0.2" },
-    { .emulate = "0.1" },
+    { .dialect = "http", .contract = "cube" },
+    { .dialect = "grpc", .emulate = "0.2" },
+    { .dialect = "grpc", .emulate = "0.1" },
 };
 
 /* A target without a fault, opened when it is first wanted. */
@@ -164,11 +164,17 @@ static void try_setting(struct hunter *hunter, struct fault *fault, struct setti
     size_t claims = add_claims(&batch, &faulty);
 
     run_batch(&batch, (struct schedule){ .workers = claims < WORKERS_PER_FAULT ? claims : WORKERS_PER_FAULT,
-                                         .in_order = true,
+                                         .thrifty = true,
                                          .is_settled = is_settled,
                                          .on_end = on_faulty_end });
     if (fault->sdk)
         sdk_free(faulty.sdk);
+}
+
+static bool suits(const struct target_options *options, const struct fault *fault)
+{
+    return str_eq(str_from(options->sdk), str_from(fault->sdk)) &&
+           (!fault->dialect || str_is(str_from(options->dialect), fault->dialect));
 }
 
 static void advance(struct hunter *hunter, const char *what)
@@ -192,7 +198,7 @@ static void *hunt_faults(void *arg)
         struct fault *fault = hunter->hunt->faults[index];
 
         for (size_t i = 0; i < hunter->setting_count && has_open_claim(fault) && !interrupted(); i++)
-            if (str_eq(str_from(hunter->settings[i].options.sdk), str_from(fault->sdk)))
+            if (suits(&hunter->settings[i].options, fault))
                 try_setting(hunter, fault, &hunter->settings[i]);
         advance(hunter, fault->name);
     }
