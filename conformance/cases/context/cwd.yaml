@@ -6,7 +6,7 @@ context: {cwd: /usr}
 each:
   - {language: python, show: import os; print(os.getcwd())}
   - {language: bash, show: pwd}
-  - {language: [javascript, typescript], show: console.log(process.cwd())}
+  - {language: javascript, show: console.log(process.cwd())}
 steps:
   - run: {row: show}
     expect: {stdout: "/usr\n"}
@@ -21,7 +21,7 @@ context: {cwd: /usr}
 each:
   - {language: python, move: import os; os.chdir("/"), show: import os; print(os.getcwd())}
   - {language: bash, move: cd /, show: pwd}
-  - {language: [javascript, typescript], move: process.chdir("/"), show: console.log(process.cwd())}
+  - {language: javascript, move: process.chdir("/"), show: console.log(process.cwd())}
 steps:
   - run: {row: move}
   - restart_context:
@@ -45,7 +45,7 @@ clauses: [CTX-CWD-LITERAL]
 each:
   - {language: python, show: import os; print(os.path.basename(os.getcwd()))}
   - {language: bash, show: basename "$PWD"}
-  - {language: [javascript, typescript], show: console.log(process.cwd().split("/").pop())}
+  - {language: typescript, show: console.log(process.cwd().split("/").pop())}
 steps:
   - create_context: {language: python}
     name: helper

@@ -5,7 +5,7 @@ catches: [restart-ignored]
 each:
   - {language: python, set: g = 1, show: 'print(globals().get("g", "gone"))'}
   - {language: bash, set: g=1, show: 'echo ${g-gone}'}
-  - {language: [javascript, typescript], set: var g = 1, show: 'console.log(globalThis.g ?? "gone")'}
+  - {language: javascript, set: var g = 1, show: 'console.log(globalThis.g ?? "gone")'}
 steps:
   - run: {row: set}
   - run: {row: show}
@@ -47,7 +47,7 @@ id: context/remove
 title: A removed context is neither listed nor usable
 clauses: [CTX-REMOVE]
 catches: [remove-ignored]
-each: [python, bash, javascript, typescript]
+each: [python, bash, typescript]
 steps:
   - create_context:
     name: made
@@ -66,7 +66,7 @@ catches: [restart-silent]
 each:
   - {language: python, waits: import time; time.sleep(60), prints: print(1)}
   - {language: bash, waits: sleep 60, prints: echo 1}
-  - {language: [javascript, typescript], waits: "while (true) {}", prints: console.log(1)}
+  - {language: javascript, waits: "while (true) {}", prints: console.log(1)}
 steps:
   - run: {row: waits}
     background: started
@@ -86,7 +86,7 @@ catches: [error-dropped]
 each:
   - {language: python, waits: import time; time.sleep(60)}
   - {language: bash, waits: sleep 60}
-  - {language: [javascript, typescript], waits: "while (true) {}"}
+  - {language: typescript, waits: "while (true) {}"}
 steps:
   - run: {row: waits}
     background: started

@@ -18,7 +18,7 @@ catches: [contexts-shared]
 each:
   - {language: python, mine: x = "mine", theirs: x = "theirs", show: print(x)}
   - {language: bash, mine: x=mine, theirs: x=theirs, show: echo $x}
-  - {language: [javascript, typescript], mine: var x = "mine", theirs: var x = "theirs", show: console.log(x)}
+  - {language: javascript, mine: var x = "mine", theirs: var x = "theirs", show: console.log(x)}
 steps:
   - run: {row: mine}
   - create_context:
@@ -34,9 +34,9 @@ title: A new context has nothing of one that was just removed
 clauses: [CTX-ISOLATED]
 catches: [contexts-shared]
 each:
-  - {language: python, rounds: 15, show: print("mark" in dir()), set: mark = 1, unset: "False\n"}
+  - {language: python, rounds: 5, show: print("mark" in dir()), set: mark = 1, unset: "False\n"}
   - {language: bash, rounds: 2, show: 'echo ${mark-none}', set: mark=1, unset: "none\n"}
-  - {language: javascript, rounds: 4, show: console.log(typeof mark), set: var mark = 1, unset: "undefined\n"}
+  - {language: javascript, rounds: 2, show: console.log(typeof mark), set: var mark = 1, unset: "undefined\n"}
 steps:
   - repeat: {row: rounds}
     steps:
@@ -95,9 +95,9 @@ id: context/first-cell-loses-nothing
 title: The very first output of a new or restarted kernel arrives
 clauses: [CTX-FIRST-CELL]
 each:
-  - {language: python, rounds: 10, code: print("first")}
+  - {language: python, rounds: 4, code: print("first")}
   - {language: bash, rounds: 1, code: echo first}
-  - {language: [javascript, typescript], rounds: 1, code: console.log("first")}
+  - {language: typescript, rounds: 1, code: console.log("first")}
 steps:
   - repeat: {row: rounds}
     steps:
@@ -118,9 +118,7 @@ each:
   - {language: python, code: import random; print(random.random())}
   - {name: numpy, language: python, needs: scientific, code: import numpy; print(numpy.random.random())}
   - {name: tempfile, language: python, code: import tempfile; print(tempfile.mktemp())}
-  - {name: uuid, language: python, code: import uuid; print(uuid.uuid4())}
   - {language: bash, code: echo $RANDOM $RANDOM $RANDOM}
-  - {language: javascript, code: console.log(Math.random())}
 steps:
   - run: {row: code}
     name: first

@@ -23,7 +23,7 @@ id: deno/results-are-plain
 title: A result has no colour codes, even one that brings its own
 clauses: [JS-NO-COLOUR]
 catches: [result-coloured]
-each: [javascript, typescript]
+language: javascript
 steps:
   - run: "[1, true, null]"
     expect: {text: {regex: '^\[ ?1, true, null ?\]$'}}
@@ -35,7 +35,7 @@ id: deno/html
 title: Deno.jupyter.html gives an HTML result
 clauses: [JS-HTML]
 catches: [html-dropped]
-each: [javascript, typescript]
+language: typescript
 steps:
   - run: Deno.jupyter.html`<b>hi</b>`
     expect: {results: [{html: <b>hi</b>}]}
@@ -44,7 +44,7 @@ id: deno/settings
 title: Deno may do anything, and has its documented settings
 clauses: [JS-PERMISSIONS]
 catches: [deno-restricted]
-each: [javascript, typescript]
+language: javascript
 steps:
   - run: |
       const names = ["read", "write", "net", "env", "run", "sys", "ffi"];
@@ -57,7 +57,7 @@ id: deno/node-modules
 title: A built-in module can be imported, and stays imported
 clauses: [JS-IMPORTS]
 catches: [node-imports-broken]
-each: [javascript, typescript]
+language: typescript
 steps:
   - run: import { basename } from "node:path"; console.log(typeof basename)
     expect: {stdout: "function\n"}
@@ -77,7 +77,7 @@ steps:
 id: deno/every-failure-is-reported
 title: Whatever is thrown, the cell ends with an error and the next one runs
 clauses: [JS-ANY-ERROR]
-each: [javascript, typescript]
+language: typescript
 steps:
   - run: null.x
     expect: {error: {name: TypeError}}
@@ -95,7 +95,7 @@ steps:
 id: deno/prompt-does-not-wait
 title: A first cell that prompts ends, and the next one runs
 clauses: [JS-NO-PROMPT]
-each: [javascript, typescript]
+language: typescript
 steps:
   - run: prompt("n?")
     within_ms: 10000

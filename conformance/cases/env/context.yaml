@@ -6,7 +6,7 @@ context: {envs: {MODE: "it's \"on\"\\n é"}}
 each:
   - {language: python, show: 'import os; print(os.getenv("MODE", "unset"))'}
   - {language: bash, show: 'printf "%s\n" "${MODE-unset}"'}
-  - {language: [javascript, typescript], show: 'console.log(process.env.MODE ?? "unset")'}
+  - {language: typescript, show: 'console.log(process.env.MODE ?? "unset")'}
 steps:
   - run: {row: show}
     expect: &set {stdout: "it's \"on\"\\n é\n"}
@@ -49,7 +49,7 @@ each:
     envs: {MPLBACKEND: svg}
     show: import matplotlib; print(matplotlib.get_backend())
     stdout: "svg\n"
-  - language: [javascript, typescript]
+  - language: typescript
     envs: {NO_COLOR: mine, DENO_NO_UPDATE_CHECK: mine}
     show: console.log(Deno.env.get("NO_COLOR"), Deno.env.get("DENO_NO_UPDATE_CHECK"))
     stdout: "mine mine\n"

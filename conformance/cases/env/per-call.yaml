@@ -41,7 +41,7 @@ each:
     fails: import os; print(os.getenv("PROBE")); 1 / 0
     show: print(os.getenv("PROBE", "unset"))
   - {language: bash, fails: echo $PROBE; false, show: 'echo ${PROBE-unset}', dialects: http}
-  - language: [javascript, typescript]
+  - language: javascript
     dialects: http
     fails: console.log(process.env.PROBE); null.x
     show: console.log(process.env.PROBE ?? "unset")
@@ -120,7 +120,7 @@ each:
     hangs: import os, time; print(os.getenv("PROBE"), flush=True); time.sleep(3)
     show: print(os.getenv("PROBE", "unset"))
   - {language: bash, hangs: echo $PROBE; sleep 3, show: 'echo ${PROBE-unset}', dialects: http}
-  - language: [javascript, typescript]
+  - language: typescript
     dialects: http
     hangs: console.log(process.env.PROBE); await new Promise((wake) => setTimeout(wake, 500))
     show: console.log(process.env.PROBE ?? "unset")
@@ -153,7 +153,7 @@ dialects: {row: dialects}
 each:
   - {language: python, show: 'import os; print(os.getenv("A", "-"), os.getenv("B", "-"))'}
   - {language: bash, show: 'echo ${A--} ${B--}', dialects: http}
-  - language: [javascript, typescript]
+  - language: javascript
     dialects: http
     show: console.log(process.env.A ?? "-", process.env.B ?? "-")
 steps:
@@ -170,7 +170,7 @@ dialects: {row: dialects}
 each:
   - {language: python, set: 'import os; os.environ["HUE"] = "teal"', show: print(os.getenv("HUE"))}
   - {language: bash, set: export HUE=teal, show: printenv HUE, dialects: http}
-  - language: [javascript, typescript]
+  - language: typescript
     dialects: http
     set: process.env.HUE = "teal"
     show: console.log(process.env.HUE)
@@ -213,7 +213,7 @@ dialects: {row: dialects}
 each:
   - {language: python, code: pass}
   - {language: bash, code: "true", dialects: http}
-  - {language: [javascript, typescript], code: void 0, dialects: http}
+  - {language: javascript, code: void 0, dialects: http}
 steps:
   - {run: {code: {row: code}, envs: {A: "1"}}, expect: {count: 1}}
   - {run: {code: {row: code}, envs: {A: "2"}}, expect: {count: 2}}

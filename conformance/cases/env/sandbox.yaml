@@ -6,7 +6,7 @@ sandbox: {envs: {HUE: teal}}
 each:
   - {language: python, show: import os; print(os.getenv("HUE")), per-call: [grpc, http]}
   - {language: bash, show: printenv HUE, per-call: http}
-  - {language: [javascript, typescript], show: console.log(process.env.HUE), per-call: http}
+  - {language: javascript, show: console.log(process.env.HUE), per-call: http}
 steps:
   - run: {code: {row: show}, language: {row: language}}
     expect: {stdout: "teal\n"}

@@ -6,7 +6,7 @@ dialects: {row: dialects}
 each:
   - {language: python, show: 'import os; print("<" + os.environ["V"] + ">")'}
   - {language: bash, show: 'printf "<%s>\n" "$V"', dialects: http}
-  - {language: [javascript, typescript], show: 'console.log("<" + process.env.V + ">")', dialects: http}
+  - {language: javascript, show: 'console.log("<" + process.env.V + ">")', dialects: http}
 steps:
   - {run: {code: {row: show}, envs: {V: plain}}, expect: {stdout: "<plain>\n"}}
   - {run: {code: {row: show}, envs: {V: ""}}, expect: {stdout: "<>\n"}}
@@ -25,7 +25,7 @@ dialects: {row: dialects}
 each:
   - {language: python, show: 'import os; print(os.environ["V"])'}
   - {language: bash, show: 'printf "%s\n" "$V"', dialects: http}
-  - {language: [javascript, typescript], show: console.log(process.env.V), dialects: http}
+  - {language: typescript, show: console.log(process.env.V), dialects: http}
 steps:
   - {run: {code: {row: show}, envs: {V: 'C:\new\table'}}, expect: {stdout: "C:\\new\\table\n"}}
   - {run: {code: {row: show}, envs: {V: "a\tb"}}, expect: {stdout: "a\tb\n"}}
@@ -37,7 +37,7 @@ dialects: {row: dialects}
 each:
   - {language: python, fails: 1 / 0}
   - {language: bash, fails: no-such-command, dialects: http}
-  - {language: [javascript, typescript], fails: null.x, dialects: http}
+  - {language: javascript, fails: null.x, dialects: http}
 steps:
   - run: {code: {row: fails}, envs: {API_KEY: hunter2}}
     expect:

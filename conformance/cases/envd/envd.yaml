@@ -6,11 +6,7 @@ sandbox: {envd: true, envs: {HUE: teal}}
 each:
   - {name: down, mode: absent}
   - {name: silent, mode: hang}
-  - {name: not JSON, mode: garbage}
-  - {name: "null", mode: "null"}
-  - {name: array, mode: array}
   - {name: unauthorized, mode: unauthorized}
-  - {name: server error, mode: error}
 steps:
   - envd: {row: mode}
   - run: {code: print("ran"), context: none}
@@ -23,15 +19,22 @@ steps:
   - run: *show
     expect: {clause: ENVD-ONCE, outcome: ok, stdout: "teal None\n"}
 ---
-id: envd/slow-but-in-time
-title: An envd that takes half a second is waited for, and health is answered meanwhile
-clauses: [ENVD-RETRY]
-catches: [sandbox-env-ignored]
+id: envd/nonsense-then-slow
+title: An answer that is no map of variables is a failure, and a slow good one is waited for
+clauses: [ENVD-FAILURE, ENVD-RETRY]
+catches: [envd-failure-as-500]
 sandbox: {envd: true, envs: {HUE: teal}}
 steps:
+  - envd: garbage
+  - &refused {run: {code: print("ran"), context: none}, expect: {outcome: bad_gateway, stdout: ""}}
+  - envd: "null"
+  - *refused
+  - envd: array
+  - *refused
+  - envd: error
+  - *refused
   - envd: {mode: ok, delay_ms: 500}
   - together:
       - run: {code: import os; print(os.getenv("HUE")), context: none}
         repeat: 3
-        expect: {stdout: "teal\n"}
-      - health:
+        expect: {clause: ENVD-RETRY, outcome: ok, stdout: "teal\n"}

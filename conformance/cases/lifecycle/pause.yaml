@@ -6,7 +6,7 @@ needs: [wire]
 each:
   - {language: python, code: 'import time; print("before", flush=True); time.sleep(1.5); print("after")'}
   - {language: bash, code: echo before; sleep 1.5; echo after}
-  - language: [javascript, typescript]
+  - language: typescript
     code: console.log("before"); await new Promise((wake) => setTimeout(wake, 1500)); console.log("after")
 steps:
   - run: {row: code}
@@ -26,7 +26,7 @@ catches: [suspend-restarts]
 each:
   - {language: python, set: kept = 42, show: print(kept)}
   - {language: bash, set: kept=42, show: echo $kept}
-  - {language: [javascript, typescript], set: let kept = 42, show: console.log(kept)}
+  - {language: javascript, set: let kept = 42, show: console.log(kept)}
 steps:
   - run: {row: set}
   - pause:

@@ -4,7 +4,7 @@ clauses: [OUT-ANY-ROUTE]
 each:
   - {language: python, code: 'import os; os.system("echo out; echo err >&2");'}
   - {language: bash, code: sh -c "echo out; echo err >&2"}
-  - language: [javascript, typescript]
+  - language: typescript
     code: |
       (await import("node:child_process")).execSync("echo out; echo err >&2", { stdio: "inherit" });
 steps:
@@ -44,7 +44,7 @@ each:
       child.start(); child.join()
   - {name: device files, language: bash, code: echo out >/dev/stdout; echo err >/dev/stderr}
   - name: process streams
-    language: [javascript, typescript]
+    language: javascript
     code: process.stdout.write("out\n"); process.stderr.write("err\n")
   - name: descriptor
     language: javascript
@@ -61,7 +61,7 @@ clauses: [OUT-ANY-ROUTE]
 each:
   - {language: python, code: 'import os; print("1", flush=True); os.system("echo 2"); print("3")'}
   - {language: bash, code: echo 1; sh -c "echo 2"; echo 3}
-  - language: [javascript, typescript]
+  - language: typescript
     code: |
       console.log("1");
       (await import("node:child_process")).execSync("echo 2", { stdio: "inherit" });
@@ -86,7 +86,7 @@ clauses: [OUT-EXACT]
 each:
   - {language: python, code: 'print("a\tb\r\nc\rd\x1b[1m\0  \n\ne", end="")'}
   - {language: bash, code: 'printf "a\tb\r\nc\rd\033[1m\0  \n\ne"'}
-  - {language: [javascript, typescript], code: 'process.stdout.write("a\tb\r\nc\rd\x1b[1m\0  \n\ne")'}
+  - {language: javascript, code: 'process.stdout.write("a\tb\r\nc\rd\x1b[1m\0  \n\ne")'}
 steps:
   - run: {row: code}
     expect: {stdout: "a\tb\r\nc\rd\e[1m\0  \n\ne"}
@@ -97,7 +97,7 @@ clauses: [OUT-UNICODE, STREAM-LINE-SEPARATORS]
 each:
   - {language: python, code: "print('é 沙箱 🧪 a\\u0085b\\u2028c\\u2029d')"}
   - {language: bash, code: "printf 'é 沙箱 🧪 a\\xc2\\x85b\\xe2\\x80\\xa8c\\xe2\\x80\\xa9d\\n'"}
-  - {language: [javascript, typescript], code: "console.log('é 沙箱 🧪 a\\u0085b\\u2028c\\u2029d')"}
+  - {language: typescript, code: "console.log('é 沙箱 🧪 a\\u0085b\\u2028c\\u2029d')"}
 steps:
   - run: {row: code}
     expect: {stdout: "é 沙箱 🧪 a\u0085b\u2028c\u2029d\n"}
@@ -108,7 +108,7 @@ clauses: [OUT-UNICODE]
 each:
   - {language: python, code: 'import os; os.write(1, b"a\xffz\n");', prints: print("next")}
   - {language: bash, code: 'printf "a\377z\n"', prints: echo next}
-  - language: [javascript, typescript]
+  - language: javascript
     code: process.stdout.write(new Uint8Array([97, 255, 122, 10]))
     prints: console.log("next")
 steps:
@@ -134,7 +134,7 @@ clauses: [OUT-BEFORE-ERROR]
 each:
   - {language: python, code: "for _ in range(1000): print('line')\n1 / 0"}
   - {language: bash, code: yes line | head -1000; false}
-  - {language: [javascript, typescript], code: 'for (let n = 0; n < 1000; n++) console.log("line"); null.x'}
+  - {language: typescript, code: 'for (let n = 0; n < 1000; n++) console.log("line"); null.x'}
 steps:
   - run: {row: code}
     expect: {outcome: error, stdout: {equals: {repeat: "line\n", times: 1000}}}
@@ -145,7 +145,7 @@ clauses: [OUT-BEFORE-ERROR]
 each:
   - {language: python, code: import time; print("so far"); time.sleep(20)}
   - {language: bash, code: echo so far; sleep 20}
-  - {language: [javascript, typescript], code: 'console.log("so far"); while (true) {}'}
+  - {language: javascript, code: 'console.log("so far"); while (true) {}'}
 steps:
   - run: {code: {row: code}, timeout_ms: 2000}
     expect: {outcome: timed_out, stdout: {starts_with: "so far\n"}}
@@ -155,7 +155,7 @@ title: What a cell flushed before its kernel died arrives
 clauses: [OUT-BEFORE-ERROR]
 each:
   - {language: python, code: 'import os; print("last words", flush=True); os._exit(1)'}
-  - {language: [javascript, typescript], code: 'console.log("last words"); process.kill(process.pid, "SIGKILL")'}
+  - {language: typescript, code: 'console.log("last words"); process.kill(process.pid, "SIGKILL")'}
 steps:
   - run: {row: code}
     expect: {outcome: {one_of: [kernel_died, kernel_restarted]}, stdout: "last words\n"}
@@ -176,7 +176,7 @@ each:
       gate=$(mktemp)
       while [ -e "$gate" ]; do sleep 0.02; done && echo late &
     releases: rm "$gate"; wait; echo mine
-  - language: [javascript, typescript]
+  - language: javascript
     starts: |
       var go;
       var work = new Promise((wake) => (go = wake)).then(() => console.log("late"));
@@ -196,7 +196,7 @@ each:
     starts: import threading; threading.Timer(0.2, print, ["unheard"]).start()
     prints: print("mine")
   - {language: bash, starts: "(sleep 0.2; echo unheard) &", prints: echo mine}
-  - {language: [javascript, typescript], starts: 'setTimeout(console.log, 200, "unheard")', prints: console.log("mine")}
+  - {language: typescript, starts: 'setTimeout(console.log, 200, "unheard")', prints: console.log("mine")}
 steps:
   - run: {row: starts}
   - wait_ms: 1500

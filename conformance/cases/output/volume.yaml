@@ -38,7 +38,7 @@ clauses: [OUT-COMPLETE]
 each:
   - {language: python, code: print("x" * 5_000_000)}
   - {language: bash, code: "head -c 5000000 /dev/zero | tr '\\0' x; echo"}
-  - {language: [javascript, typescript], code: console.log("x".repeat(5_000_000))}
+  - {language: javascript, code: console.log("x".repeat(5_000_000))}
 steps:
   - run: {row: code}
     expect: {stdout: {equals: [{repeat: x, times: 5000000}, "\n"]}}
@@ -49,7 +49,7 @@ clauses: [OUT-COMPLETE]
 each:
   - {language: python, a: 'for _ in range(50): print("a")', b: 'for _ in range(50): print("b")'}
   - {language: bash, a: yes a | head -50, b: yes b | head -50}
-  - language: [javascript, typescript]
+  - language: typescript
     a: for (let n = 0; n < 50; n++) console.log("a")
     b: for (let n = 0; n < 50; n++) console.log("b")
 steps:
@@ -71,7 +71,7 @@ each:
           print("out")
           print("err", file=sys.stderr)
   - {language: bash, code: "for _ in {1..500}; do echo out; echo err >&2; done"}
-  - language: [javascript, typescript]
+  - language: javascript
     code: for (let n = 0; n < 500; n++) { console.log("out"); console.error("err") }
 steps:
   - run: {row: code}

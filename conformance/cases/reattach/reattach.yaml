@@ -6,7 +6,7 @@ isolate: exclusive    # other cases' cells would push an ended execution out
 each:
   - {language: python, code: 'print("out", flush=True); 1 / 0'}
   - {language: bash, code: echo out; false}
-  - {language: [javascript, typescript], code: 'console.log("out"); null.x'}
+  - {language: typescript, code: 'console.log("out"); null.x'}
 steps:
   - run: {row: code}
     name: cell

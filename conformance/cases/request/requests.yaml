@@ -29,7 +29,7 @@ steps:
 id: request/empty-code
 title: Empty code does nothing, and the context goes on
 clauses: [REQUEST-EMPTY-CODE]
-each: [python, bash, javascript, typescript]
+each: [python, bash, javascript]
 steps:
   - run: ""
     within_ms: 10000

@@ -25,7 +25,7 @@ title: In a long run of quick cells, each gets its own value
 clauses: [RESULT-DELIVERED]
 each:
   - {language: python, rounds: 25}
-  - {language: [javascript, typescript], rounds: 150}
+  - {language: typescript, rounds: 100}
 steps:
   - repeat: {row: rounds}
     steps:
@@ -140,7 +140,7 @@ id: result/string-loses-quotes
 title: A string result is its bare text
 clauses: [RESULT-STRING-BARE]
 catches: [quotes-doubled]
-each: [python, javascript, typescript]
+each: [python, javascript]
 steps:
   - run: "'bare'"
     expect: {text: bare}

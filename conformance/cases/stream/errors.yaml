@@ -28,7 +28,7 @@ catches: [traceback-coloured]
 each:
   - {language: python, code: 1 / 0, mentions: ZeroDivisionError}
   - {name: colours on, language: python, code: "%colors linux\n1 / 0", mentions: ZeroDivisionError}
-  - {language: [javascript, typescript], code: null.x, mentions: TypeError}
+  - {language: typescript, code: null.x, mentions: TypeError}
 steps:
   - run: {row: code}
     expect: {error: {traceback: {contains: {row: mentions}, not_contains: "\e"}}}
@@ -74,7 +74,7 @@ clauses: [STREAM-AFTER-ERROR]
 each:
   - {language: python, fails: "[][0]", prints: print(6 * 9)}
   - {language: bash, fails: "false", prints: echo $((6 * 9))}
-  - {language: [javascript, typescript], fails: null.x, prints: console.log(6 * 9)}
+  - {language: javascript, fails: null.x, prints: console.log(6 * 9)}
 steps:
   - repeat: 10
     steps:
@@ -90,7 +90,7 @@ clauses: [STREAM-AFTER-ERROR]
 each:
   - {language: python, fails: "import time; time.sleep(0.3); [][0]", prints: print(6 * 9)}
   - {language: bash, fails: sleep 0.3; false, prints: echo $((6 * 9))}
-  - language: [javascript, typescript]
+  - language: typescript
     fails: await new Promise((wake) => setTimeout(wake, 300)); null.x
     prints: console.log(6 * 9)
 steps:

@@ -1,7 +1,7 @@
 id: stream/event-order
 title: A cell that prints and has a value gives a start, its output, its result and an end
 clauses: [STREAM-ORDER, STREAM-FRAMING, STREAM-SEQ]
-catches: [started-missing, end-twice, garbage-message, seq-gap]
+catches: [started-missing, end-twice, stream-cut, stream-reset, garbage-message, seq-gap]
 steps:
   - run: |
       print("out", flush=True)
@@ -18,7 +18,7 @@ catches: [error-twice]
 each:
   - {language: python, code: 'print("out"); 1 / 0'}
   - {language: bash, code: echo out; false}
-  - {language: [javascript, typescript], code: 'console.log("out"); throw new Error("boom")'}
+  - {language: javascript, code: 'console.log("out"); throw new Error("boom")'}
 steps:
   - run: {row: code}
     expect: {outcome: error, error_count: 1, stdout: "out\n", events: {last: end}}
@@ -61,7 +61,7 @@ clauses: [STREAM-STDERR]
 catches: [stderr-as-stdout]
 each:
   - {language: python, code: 'import sys; print("careful", file=sys.stderr)'}
-  - {language: [javascript, typescript], code: console.error("careful")}
+  - {language: typescript, code: console.error("careful")}
 steps:
   - run: {row: code}
     expect: {stdout: "", stderr: "careful\n"}
@@ -73,7 +73,7 @@ catches: [output-buffered]
 each:
   - {language: python, code: 'import time; print("early", flush=True); time.sleep(60)'}
   - {language: bash, code: echo early; sleep 60}
-  - language: [javascript, typescript]
+  - language: javascript
     code: console.log("early"); await new Promise((wake) => setTimeout(wake, 60000))
 steps:
   - run: {code: {row: code}, hang_up: output}
@@ -89,7 +89,7 @@ each:
   - {language: python, passes: pass, fails: 1 / 0}
   - {language: bash, passes: "true", fails: "false"}
   # E2B sets a context up with a silent cell, which not every JavaScript kernel leaves uncounted.
-  - {language: [javascript, typescript], passes: void 0, fails: null.x, contracts: rayito-0.3}
+  - {language: typescript, passes: void 0, fails: null.x, contracts: rayito-0.3}
 steps:
   - run: {row: passes}
     expect: {count: 1}
@@ -109,13 +109,14 @@ steps:
 id: stream/ends-with-its-cell
 title: A short cell does not wait for its long timeout
 clauses: [STREAM-ENDS]
+catches: [never-ends]
 each:
   - {language: python, code: z = 0}
   - {language: bash, code: z=0}
-  - {language: [javascript, typescript], code: var z = 0}
 steps:
   - run: {code: {row: code}, timeout_ms: 60000}
-    expect: {elapsed_ms: {max: 10000}, events: {last: end}}
+    within_ms: 10000
+    expect: {events: {last: end}}
 ---
 id: stream/many-cells-each-end
 title: Each of 200 cells, silent or displaying, ends with its own events

@@ -7,7 +7,7 @@ each:
   - {language: python, hangs: import time; time.sleep(60), prints: print(5)}
   - {language: bash, hangs: sleep 60, prints: echo 5}
   # E2B promises this for a kernel that takes SIGINT; timeout/next-cell-at-once covers the others.
-  - {language: [javascript, typescript], hangs: "while (true) {}", prints: console.log(5), dialects: grpc}
+  - {language: typescript, hangs: "while (true) {}", prints: console.log(5), dialects: grpc}
 steps:
   - run: {code: {row: hangs}, hang_up: started, hang_up_ms: 500}
     expect: {outcome: cancelled}

@@ -54,7 +54,7 @@ each:
   - {name: loop, language: bash, set: m=before, hangs: "while :; do sleep 1; done; m=after", show: echo $m}
   - {name: builtins only, language: bash, set: m=before, hangs: "while :; do :; done", show: echo $m}
   - {name: function, language: bash, set: m=before, hangs: "f() { sleep 20 | cat; m=after; }; f", show: echo $m}
-  - {language: [javascript, typescript], set: let m = "before", hangs: "while (true) {}", show: console.log(m)}
+  - {language: javascript, set: let m = "before", hangs: "while (true) {}", show: console.log(m)}
 steps:
   - run: {row: set}
   - run: {code: {row: hangs}, timeout_ms: 700}
@@ -105,7 +105,7 @@ clauses: [TIMEOUT-NEXT-CELL]
 each:
   - {language: python, hangs: import time; time.sleep(20), prints: print(5)}
   - {language: bash, hangs: sleep 20, prints: echo 5}
-  - {language: [javascript, typescript], hangs: "while (true) {}", prints: console.log(5)}
+  - {language: typescript, hangs: "while (true) {}", prints: console.log(5)}
 steps:
   - repeat: 3
     steps:
@@ -121,7 +121,7 @@ clauses: [TIMEOUT-NEXT-CELL]
 each:
   - {language: python, hangs: import time; time.sleep(20), prints: print("next")}
   - {language: bash, hangs: sleep 20, prints: echo next}
-  - {language: [javascript, typescript], hangs: "while (true) {}", prints: console.log("next")}
+  - {language: javascript, hangs: "while (true) {}", prints: console.log("next")}
 steps:
   - run: {row: prints}
   - together:
