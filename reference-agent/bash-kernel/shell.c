@@ -1,5 +1,6 @@
 #include "bash-kernel/shell.h"
 
+#include <err.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -217,6 +218,9 @@ static void on_exited(void *arg, const struct process_exit *end)
     const char *why = shell->why_killed;
     int status = WIFSIGNALED(end->status) ? 128 + WTERMSIG(end->status) : WEXITSTATUS(end->status);
 
+    /* Only whatever supervises the kernel can still find the shell's jobs. */
+    if (end->unsupervised)
+        errx(1, "the shell's parent was killed");
     PUSH(shell->retired, shell->retired_count) = shell->bash;
     if (cell->interrupted)
         process_kill(bash_process(shell->bash));

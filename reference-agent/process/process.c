@@ -55,7 +55,7 @@ static void keeper_lost(struct process *process)
 
     process_signal(process, SIGKILL, true);
     if (process->pid)
-        end = (struct process_exit){ .status = W_EXITCODE(0, SIGKILL) };
+        end = (struct process_exit){ .status = W_EXITCODE(0, SIGKILL), .unsupervised = true };
     event_active(process->readable, EV_READ, 0);
     tell_exit(process, end);
 }

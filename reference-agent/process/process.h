@@ -22,8 +22,9 @@ enum process_failure { PROCESS_RAN, PROCESS_NO_CWD, PROCESS_NO_EXEC, PROCESS_NO_
 
 struct process_exit {
     enum process_failure failure;
-    int error;  /* the errno of a failure */
-    int status; /* as from waitpid, if it ran */
+    int error;         /* the errno of a failure */
+    int status;        /* as from waitpid, if it ran */
+    bool unsupervised; /* its keeper was killed, so descendants may have escaped */
 };
 
 /* They run from the loop, in this order, and each may free the process. Any may be NULL. */

@@ -140,6 +140,7 @@ TEST(a_child_that_kills_its_keeper_is_reported_dead)
     fflush(run.input);
     await(&run, &run.gone);
     assert_int_equal(WTERMSIG(run.end.status), SIGKILL);
+    assert_true(run.end.unsupervised);
     finish(&run);
 }
 
