@@ -1,0 +1,63 @@
+"""A team's own clauses, cases and targets, for the tests of `cellcheck run`."""
+
+import json
+import os
+import textwrap
+
+import pytest
+from programs import Agent, cellcheck
+
+CLAUSES = """\
+area: Our own
+clauses:
+  - {id: OWN-MUST, text: It must., source: here, levels: {all: must}}
+  - {id: OWN-SHOULD, text: It should., source: here, levels: {all: should}}
+  - {id: OWN-CUBE, text: Only there., source: here, levels: {cube: must}}
+"""
+
+
+class Suite:
+    """Files in a folder whose name has a space and an accent."""
+
+    def __init__(self, parent):
+        self.folder = parent / "our café"
+        self.cases, self.out = self.folder / "cases", self.folder / "out"
+        self.cases.mkdir(parents=True)
+        (self.cases / "clauses.yaml").write_text(CLAUSES)
+
+    def add(self, name, body, clauses="OWN-MUST"):
+        head = f"id: own/{name}\ntitle: The case {name}\nclauses: [{clauses}]\n"
+        (self.cases / f"{name}.yaml").write_text(head + textwrap.dedent(body).lstrip("\n"))
+
+    def target(self, **keys):
+        path = self.folder / "target.yaml"
+        path.write_text(json.dumps({"contract": "rayito-0.3", "features": ["python"], **keys}, indent=1))
+        return path
+
+    def attach(self, agent, **keys):
+        (self.folder / "token").write_text(agent.token + "\n")
+        return self.target(**{"url": f"grpc://{agent.grpc}", "token": {"file": "token"}, **keys})
+
+    def arguments(self, *flags):
+        return ["run", *map(str, flags), "--cases", str(self.cases), "--filter", "own", "--out", str(self.out)]
+
+    def run(self, *flags, **variables):
+        return cellcheck(*self.arguments(*flags), env={**os.environ, **variables})
+
+    def result(self):
+        return json.loads((self.out / "result.json").read_text())
+
+    def verdicts(self):
+        return {case["id"].removeprefix("own/"): case["verdict"] for case in self.result()["cases"]}
+
+
+@pytest.fixture
+def suite(tmp_path):
+    return Suite(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def agent():
+    running = Agent("--image", "base")
+    yield running
+    assert running.stop() == 0
