@@ -49,8 +49,8 @@ enum dialect sdk_dialect(const struct sdk *sdk);
 /* envs, language, contexts, manage-contexts, context-envs, commands, health or cancel */
 bool sdk_can(const struct sdk *sdk, const char *capability);
 /* NULL if the SDK can make the step. Otherwise a phrase such as "has no call that lists contexts", and
- * the step's outcome would be `unsupported`. No SDK tells when a cell has started, only when its first
- * output has come. */
+ * the step's outcome would be `unsupported`; only a cell's variables are passed on regardless. No SDK
+ * tells when a cell has started, only when its first output has come. */
 const char *sdk_lacks(const struct sdk *sdk, const struct step *step);
 
 /* One of the SDK's sandbox objects, in a driver process that no other session uses meanwhile: open one

@@ -146,7 +146,13 @@ static void converse(struct sdk *sdk, struct driver *driver, const struct step *
 static void perform(struct transport *transport, const struct step *step, struct recorder *recorder)
 {
     struct sdk_session *session = CONTAINER_OF(transport, struct handle, transport)->session;
-    const char *lack = sdk_lacks(session->sdk, step);
+    struct step asked = *step;
+
+    /* A case may show what an SDK that takes no variables does when it is given some. */
+    if (asked.op == OP_RUN)
+        asked.env_count = 0;
+
+    const char *lack = sdk_lacks(session->sdk, &asked);
     enum outcome outcome;
     char *error = NULL;
 
