@@ -17,7 +17,9 @@ def run(tmp_path, *arguments, cases):
     filters = [word for case in cases for word in ("--filter", case)]
     done = cellcheck("run", *arguments, *filters, "--out", tmp_path)
     assert (tmp_path / "result.json").exists(), done.stderr
-    return done.returncode, {case["id"]: case for case in json.loads((tmp_path / "result.json").read_text())["cases"]}
+    return done.returncode, {
+        case["id"]: case for case in json.loads((tmp_path / "result.json").read_text())["cases"]
+    }
 
 
 def verdicts(cases):
@@ -34,7 +36,9 @@ def own_driver(tmp_path, body):
     return shlex.join([sys.executable, str(script), "sync"])
 
 
-@pytest.mark.parametrize("sdk", ["rayito", "rayito-async", "rayito-e2b", "e2b-python", "e2b-python-async", "e2b-js"])
+@pytest.mark.parametrize(
+    "sdk", ["rayito", "rayito-async", "rayito-e2b", "e2b-python", "e2b-python-async", "e2b-js"]
+)
 def test_each_sdk_passes_through_its_driver(tmp_path, sdk):
     status, cases = run(tmp_path, "--sdk", sdk, cases=QUICK)
     assert (status, verdicts(cases)) == (0, dict.fromkeys(QUICK, "passed"))
