@@ -43,6 +43,29 @@ static bool check_whole(struct findings *findings, const char *whose, const json
     return whole;
 }
 
+static bool breaks(const json_t *entry, struct str clause)
+{
+    const json_t *failure;
+    size_t i;
+
+    json_array_foreach(json_object_get(entry, "failures"), i, failure)
+        if (str_eq(json_get_str(failure, "clause"), clause))
+            return true;
+    return false;
+}
+
+/* An old failure or warning does not cover for another clause of the same case. */
+static bool newly_fails(const json_t *entry, const json_t *before)
+{
+    const json_t *failure;
+    size_t i;
+
+    json_array_foreach(json_object_get(entry, "failures"), i, failure)
+        if (has_run(before) && !breaks(before, json_get_str(failure, "clause")))
+            return true;
+    return result_verdict(before) == VERDICT_PASSED;
+}
+
 /* `before` is the baseline's entry for the same case, or NULL. */
 static void judge_case(struct findings *findings, const struct policy *policy, const json_t *entry,
                        const json_t *before, bool strict)
@@ -50,7 +73,7 @@ static void judge_case(struct findings *findings, const struct policy *policy, c
     enum verdict now = result_verdict(entry), then = result_verdict(before);
     char *name = name_of(entry), *reason = summary_reason(entry);
 
-    if ((now == VERDICT_FAILED || now == VERDICT_WARNED) && then == VERDICT_PASSED)
+    if ((now == VERDICT_FAILED || now == VERDICT_WARNED) && newly_fails(entry, before))
         findings_add(findings, FINDING_FAILED, "%s newly fails: %s", name, reason);
     else if (now == VERDICT_FAILED && then == VERDICT_FAILED)
         findings_add(findings, policy->allow_old_failures ? FINDING_NOTE : FINDING_FAILED,

@@ -6,7 +6,7 @@
  *   expected?: string, observed?: string, means?: string}} Failure
  * @typedef {{id: string, title: string, language: string | null, dialect: string, clauses: string[],
  *   verdict: string, rerun: string, reason?: string, flaky?: boolean, failures?: Failure[],
- *   steps?: {step: string, op: string, outcome: string, exchange: string}[]}} Case
+ *   steps?: {step: string, op: string, outcome: string, failed: boolean, exchange: string}[]}} Case
  * @typedef {{area: string, text: string, source: string, levels: Record<string, string>}} Clause
  * @typedef {{label: string, headline: string, caveats: string[], result: {tool: string, started: string,
  *   elapsed_ms: number, exit_status: number, problems: string[], cases: Case[],
@@ -15,7 +15,7 @@
  * @typedef {Named & {median_ms: number | null, low_ms: number | null, high_ms: number | null,
  *   p95_ms: number | null, max_ms: number | null, samples_ms: number[], failures: number,
  *   first_failure?: string, start?: string, mb_per_s?: number}} Metric
- * @typedef {{name: string, dialect?: string, machine?: string, emulated: boolean, problem?: string,
+ * @typedef {{name: string, vs: string[], dialect?: string, machine?: string, emulated: boolean, problem?: string,
  *   versions: Record<string, string>}} Target
  * @typedef {{started: string, rounds: number, exit_status: number, targets: Target[], metrics: Metric[],
  *   machine: {os: string, arch: string, cpus: number, processor: string},
@@ -100,7 +100,11 @@ function verdictCard({ label, headline, caveats, result }) {
     html("p", "label", label),
     html("p", "dim", [...contracts, moment(result.started), duration(result.elapsed_ms)].join(" · ")),
     bar(result.cases),
-    html("div", "chips", ...tally(result.cases).map(([name, count]) => chip(name, `${count} ${spoken(name)}`))),
+    html(
+      "div",
+      "chips",
+      ...tally(result.cases).map(([name, count]) => chip(name, `${count} ${spoken(name)}`)),
+    ),
     result.target.problem && notice("not_measured", result.target.problem),
     ...result.problems.map((problem) => notice("failed", problem)),
     ...caveats.map((caveat) => notice("warned", `Partial: ${caveat}.`)),
@@ -140,14 +144,15 @@ function failurePanel(run, entry) {
     `failure ${entry.verdict}`,
     html("p", "", chip(entry.verdict), " ", html("b", "", where.join(", ")), " ", entry.reason),
     ...(entry.failures ?? []).flatMap((failure) => [
-      html("p", "", failure.message, " ", html("code", "dim", `${failure.clause} ${failure.file}:${failure.line}`)),
+      html("p", "", failure.message, " ", html("code", "dim", `${failure.file}:${failure.line}`)),
       html("div", "pair", quoted("Expected", failure.expected), quoted("Observed", failure.observed)),
       failure.means && html("p", "", failure.means),
     ]),
-    ...(entry.steps ?? []).flatMap((step) => [
-      html("span", "dim", `Step ${step.step}: ${step.op}, ${spoken(step.outcome)}`),
-      step.exchange && exchangeBlock(step.exchange),
-    ]),
+    ...(entry.steps ?? []).map(({ step, op, outcome, failed, exchange }) =>
+      disclosure("step", html("summary", "dim", `Step ${step}: ${op}, ${spoken(outcome)}`), failed, () => [
+        exchange && exchangeBlock(exchange),
+      ]),
+    ),
     entry.verdict !== "not_applicable" && quoted("Rerun", entry.rerun),
   );
 }
@@ -162,7 +167,12 @@ function verdictFor(entry, clause) {
 /** A line with a column for each run.
  * @type {(tag: string, what: Child[], columns: Child[][]) => HTMLElement} */
 const row = (tag, what, columns) =>
-  html(tag, "row", html("span", "what", ...what), ...columns.map((column) => html("span", "column", ...column)));
+  html(
+    tag,
+    "row",
+    html("span", "what", ...what),
+    ...columns.map((column) => html("span", "column", ...column)),
+  );
 
 /** The content is made when it is first opened.
  * @type {(classes: string, summary: HTMLElement, open: boolean, content: () => Child[]) => HTMLElement} */
@@ -177,7 +187,7 @@ function disclosure(classes, summary, open, content) {
  * @type {(clause: string, columns: Case[][]) => HTMLElement} */
 function caseRow(clause, columns) {
   const [{ id, title }] = columns.flat();
-  const what = [title, " ", html("code", "dim", id)];
+  const what = [title, html("code", "dim", id)];
   const chips = columns.map((cases) =>
     cases.map((entry) => {
       const verdict = verdictFor(entry, clause);
@@ -185,7 +195,8 @@ function caseRow(clause, columns) {
       return chip(verdict, `${entry.dialect} ${mark}`);
     }),
   );
-  if (columns.flat().every((entry) => entry.verdict === "passed")) return html("div", "case", row("div", what, chips));
+  if (columns.flat().every((entry) => entry.verdict === "passed"))
+    return html("div", "case", row("div", what, chips));
   return disclosure("case", row("summary", what, chips), false, () =>
     columns.flatMap((cases, index) =>
       cases.map((entry) => entry.verdict !== "passed" && failurePanel(runs[index], entry)),
@@ -203,15 +214,21 @@ const opensItself = (verdicts) => verdicts.includes("failed") || filter.verdict 
 /** @type {(id: string, clause: Clause, columns: Case[][]) => {verdict: string, node: HTMLElement}} */
 function clauseRow(id, clause, columns) {
   const verdicts = columns.map((cases) => gravest(cases.map((entry) => verdictFor(entry, id))));
-  const levels = distinct(Object.values(clause.levels)).join(" or ").toUpperCase();
+  const differ = distinct(Object.values(clause.levels)).length > 1;
+  const levels = Object.entries(clause.levels).map(
+    ([over, level]) => level.toUpperCase() + (differ ? ` over ${over}` : ""),
+  );
   const summary = row(
     "summary",
-    [clause.text, " ", html("code", "dim", `${id} ${levels}`)],
+    [clause.text, html("span", "dim", html("code", "", id), ` · ${distinct(levels).join(", ")}`)],
     verdicts.map((verdict) => [verdict && chip(verdict)]),
   );
   const node = disclosure("clause", summary, opensItself(verdicts), () => [
     ...distinct(columns.flat().map((entry) => entry.id)).map((name) =>
-      caseRow(id, narrow(columns, (entry) => entry.id === name)),
+      caseRow(
+        id,
+        narrow(columns, (entry) => entry.id === name),
+      ),
     ),
     html("p", "dim", `Source: ${clause.source}`),
   ]);
@@ -222,15 +239,35 @@ function clauseRow(id, clause, columns) {
 function areaRow(area, clauses, columns) {
   const ids = new Set(clauses.map(([id]) => id));
   const own = narrow(columns, (entry) => clausesOf(entry).some((id) => ids.has(id)));
-  const rows = clauses.map(([id, clause]) => clauseRow(id, clause, narrow(own, (entry) => clausesOf(entry).includes(id))));
+  const rows = clauses.map(([id, clause]) =>
+    clauseRow(
+      id,
+      clause,
+      narrow(own, (entry) => clausesOf(entry).includes(id)),
+    ),
+  );
   const verdicts = rows.map(({ verdict }) => verdict);
   const counts = own.map((cases) => {
     const applicable = cases.filter((entry) => entry.verdict !== "not_applicable");
     const passed = applicable.filter((entry) => entry.verdict === "passed").length;
-    return [html("span", "dim", applicable.length > 0 ? `${passed} of ${applicable.length} passed` : "none applies"), bar(cases)];
+    return [
+      html(
+        "span",
+        "dim",
+        applicable.length > 0 ? `${passed} of ${applicable.length} passed` : "none applies",
+      ),
+      bar(cases),
+    ];
   });
-  const summary = row("summary", [area, " ", html("span", "dim", `${ids.size} ${ids.size > 1 ? "clauses" : "clause"}`)], counts);
-  return { verdict: gravest(verdicts), node: disclosure("area", summary, opensItself(verdicts), () => gravestFirst(rows)) };
+  const summary = row(
+    "summary",
+    [area, html("span", "dim", `${ids.size} ${ids.size > 1 ? "clauses" : "clause"}`)],
+    counts,
+  );
+  return {
+    verdict: gravest(verdicts),
+    node: disclosure("area", summary, opensItself(verdicts), () => gravestFirst(rows)),
+  };
 }
 
 /** @type {(rows: {verdict: string, node: HTMLElement}[]) => HTMLElement[]} */
@@ -249,17 +286,40 @@ function conformance() {
   // With several targets, a case that fits in one is shown for all, so that they can be compared.
   /** @type {(entry: Case) => string} */
   const key = (entry) => `${entry.id} ${entry.dialect}`;
-  const wanted = new Set(shown.flat().filter((entry) => ["", entry.verdict].includes(filter.verdict)).map(key));
+  const wanted = new Set(
+    shown
+      .flat()
+      .filter((entry) => ["", entry.verdict].includes(filter.verdict))
+      .map(key),
+  );
   const columns = narrow(shown, (entry) => wanted.has(key(entry)));
   const used = new Set(columns.flat().flatMap(clausesOf));
-  const clauses = [...new Map(runs.flatMap((run) => Object.entries(run.result.clauses)))].filter(([id]) => used.has(id));
-  const areas = distinct(clauses.map(([, clause]) => clause.area)).map((area) =>
-    areaRow(area, clauses.filter(([, clause]) => clause.area === area), columns),
+  const clauses = [...new Map(runs.flatMap((run) => Object.entries(run.result.clauses)))].filter(([id]) =>
+    used.has(id),
   );
-  const heading = runs.length > 1 && row("div", [], runs.map((run) => [html("b", "dim", run.label)]));
+  const areas = distinct(clauses.map(([, clause]) => clause.area)).map((area) =>
+    areaRow(
+      area,
+      clauses.filter(([, clause]) => clause.area === area),
+      columns,
+    ),
+  );
+  const heading =
+    runs.length > 1 &&
+    row(
+      "div",
+      [],
+      runs.map((run) => [html("b", "dim", run.label)]),
+    );
   return [
     html("h2", "", "Areas and clauses"),
-    html("div", "card", heading, ...gravestFirst(areas), areas.length === 0 && html("p", "row dim", "No case fits.")),
+    html(
+      "div",
+      "card",
+      heading,
+      ...gravestFirst(areas),
+      areas.length === 0 && html("p", "row dim", "No case fits."),
+    ),
   ];
 }
 
@@ -289,9 +349,12 @@ function distribution({ samples_ms, median_ms, low_ms, high_ms }, { ticks, at })
     "svg",
     { role: "img", "aria-label": `${sorted.length} samples` },
     ...ticks.map((ms) => svg("line", { class: "grid", x1: at(ms), x2: at(ms), y1: 0, y2: 24 })),
-    low_ms !== null && high_ms !== null && svg("line", { class: "interval", x1: at(low_ms), x2: at(high_ms), y1: 12, y2: 12 }),
+    low_ms !== null &&
+      high_ms !== null &&
+      svg("line", { class: "interval", x1: at(low_ms), x2: at(high_ms), y1: 12, y2: 12 }),
     ...dots,
-    median_ms !== null && svg("line", { class: "median", x1: at(median_ms), x2: at(median_ms), y1: 3, y2: 21 }),
+    median_ms !== null &&
+      svg("line", { class: "median", x1: at(median_ms), x2: at(median_ms), y1: 3, y2: 21 }),
   );
 }
 
@@ -299,30 +362,33 @@ function distribution({ samples_ms, median_ms, low_ms, high_ms }, { ticks, at })
 const sameMetric = (a, b) => a.name === b.name && a.language === b.language;
 
 /** @type {(lane: Lane, metric: Metric) => HTMLElement[]} */
-function ratioLines({ bench }, metric) {
+function ratioLines({ bench, target }, metric) {
   const ratios = bench.ratios.filter((entry) => entry.target === metric.target && sameMetric(entry, metric));
   return ratios.map(({ vs, vs_name, ratio, low, high }) => {
     /** @type {(value: number) => number} */
     const turned = (value) => (ratio < 1 ? 1 / value : value);
     const ends = low !== null && high !== null ? [turned(low), turned(high)].sort((a, b) => a - b) : [];
-    const than = vs === metric.target ? ` than ${vs_name}` : "";
+    const than = vs === metric.target ? ` than ${vs_name}` : target.vs.length > 1 ? ` than ${vs}` : "";
     const text = `${figure(turned(ratio))}× ${ratio < 1 ? "faster" : "slower"}${than}`;
-    const line = html("div", "", text, ends.length > 0 && ` (${ends.map(figure).join("–")})`);
-    return fill(line, { title: `against ${vs}` }, []);
+    return html("div", "", text, ends.length > 0 && ` (${ends.map(figure).join("–")})`);
   });
 }
 
 /** @type {(lane: Lane, metric: Metric, axis: Axis) => HTMLElement} */
 function laneRow(lane, metric, axis) {
   const { median_ms, p95_ms, max_ms, mb_per_s, failures } = metric;
-  const tail = Object.entries({ p95: p95_ms, max: max_ms }).flatMap(([name, ms]) => (ms ? [`${name} ${duration(ms)}`] : []));
+  const tail = Object.entries({ p95: p95_ms, max: max_ms }).flatMap(([name, ms]) =>
+    ms ? [`${name} ${duration(ms)}`] : [],
+  );
   const ratios = ratioLines(lane, metric);
-  const remark = metric.start ?? (mb_per_s ? `${figure(mb_per_s)} MB/s` : tail[0]);
-  const title = [lane.label, `${metric.samples_ms.length} samples`, ...tail, metric.start].filter(Boolean).join(", ");
+  const remark = metric.start ?? (mb_per_s ? `${figure(mb_per_s)} MB/s` : ratios.length === 0 && tail[0]);
+  const title = [lane.label, `${metric.samples_ms.length} samples`, ...tail, metric.start]
+    .filter(Boolean)
+    .join(", ");
   return fill(html("div", "lane"), { style: lane.style, title }, [
     distribution(metric, axis),
     html("b", "", median_ms === null ? "none" : duration(median_ms)),
-    html("span", "dim", ...ratios, ratios.length === 0 && remark),
+    html("span", "dim", ...ratios, remark),
     failures > 0 && notice("failed", `${lane.label}: ${failures} failed; first: ${metric.first_failure}`),
   ]);
 }
@@ -334,12 +400,17 @@ function resourceTable(shown) {
     const found = bench.resources.find((entry) => entry.target === target.name && entry.name === name);
     return found ? `${figure(found.median)} ${found.unit}` : "not measured";
   };
-  const titles = new Map(shown.flatMap(({ bench }) => bench.resources).map((entry) => [entry.name, entry.title]));
+  const titles = new Map(
+    shown.flatMap(({ bench }) => bench.resources).map((entry) => [entry.name, entry.title]),
+  );
   const rows = [...titles].map(([name, title]) =>
     html("tr", "", html("td", "", title), ...shown.map((lane) => html("td", "", value(lane, name)))),
   );
   const heading = html("tr", "", html("th", ""), ...shown.map((lane) => html("th", "", lane.label)));
-  return rows.length > 0 && html("div", "", html("h2", "", "At rest"), html("div", "card", html("table", "", heading, ...rows)));
+  return (
+    rows.length > 0 &&
+    html("div", "", html("h2", "", "At rest"), html("div", "card", html("table", "", heading, ...rows)))
+  );
 }
 
 /** @type {(lane: Lane) => Child[]} */
@@ -357,28 +428,60 @@ function laneNotes({ bench, target, label }) {
 
 /** @type {() => Child[]} */
 function latency() {
-  const shown = lanes.filter(({ target }) => !target.dialect || ["", target.dialect].includes(filter.dialect));
+  const shown = lanes.filter(
+    ({ target }) => !target.dialect || ["", target.dialect].includes(filter.dialect),
+  );
   const entries = shown
-    .flatMap((lane) => lane.bench.metrics.filter((metric) => metric.target === lane.target.name).map((metric) => ({ lane, metric })))
-    .filter(({ metric }) => ["", metric.language].includes(filter.language) && fitsSearch(metric.name, metric.title));
+    .flatMap((lane) =>
+      lane.bench.metrics
+        .filter((metric) => metric.target === lane.target.name)
+        .map((metric) => ({ lane, metric })),
+    )
+    .filter(
+      ({ metric }) =>
+        ["", metric.language].includes(filter.language) && fitsSearch(metric.name, metric.title),
+    );
   const axis = axisFor(entries.map(({ metric }) => metric));
   const ticks = axis.ticks.map((ms) => svg("text", { class: "tick", x: axis.at(ms), y: 16 }, duration(ms)));
-  const firsts = entries.filter((entry) => entry === entries.find(({ metric }) => sameMetric(metric, entry.metric)));
+  const firsts = entries.filter(
+    (entry) => entry === entries.find(({ metric }) => sameMetric(metric, entry.metric)),
+  );
   const rows = firsts.map(({ metric: first }) =>
     html(
       "div",
       "timing",
-      html("div", "", first.title, " ", html("span", "dim", first.language)),
-      html("div", "", ...entries.filter(({ metric }) => sameMetric(metric, first)).map(({ lane, metric }) => laneRow(lane, metric, axis))),
+      html("div", "", first.title, html("span", "dim", first.language)),
+      html(
+        "div",
+        "",
+        ...entries
+          .filter(({ metric }) => sameMetric(metric, first))
+          .map(({ lane, metric }) => laneRow(lane, metric, axis)),
+      ),
     ),
   );
+  const yardsticks = distinct(shown.flatMap(({ target }) => target.vs));
   const scale = html("div", "lane", svg("svg", {}, ...ticks), html("b", "dim", "median"));
   return [
     html("h2", "", "Latency"),
-    html("div", "legend", ...shown.map(({ label, style }) => html("span", "", fill(html("i", "swatch"), { style }, []), label))),
-    html("p", "dim", "A dot is a sample, the line their median, and the band its 95% interval. Ratios carry theirs in brackets."),
-    ...shown.map(({ label, target }) => target.problem && notice("not_measured", `${label}: ${target.problem}`)),
-    ...shown.map(({ label, target }) => target.emulated && notice("warned", `${label} is emulated: these are not real timings.`)),
+    html(
+      "div",
+      "legend",
+      ...shown.map(({ label, style }) => html("span", "", fill(html("i", "swatch"), { style }, []), label)),
+    ),
+    html(
+      "p",
+      "dim",
+      "A dot is a sample, the line their median, and the band its 95% interval.",
+      yardsticks.length > 0 && ` Ratios are against ${yardsticks.join(" and ")}, with their intervals.`,
+    ),
+    ...shown.map(
+      ({ label, target }) => target.problem && notice("not_measured", `${label}: ${target.problem}`),
+    ),
+    ...shown.map(
+      ({ label, target }) =>
+        target.emulated && notice("warned", `${label} is emulated: these are not real timings.`),
+    ),
     html("div", "card", html("div", "timing", html("div", ""), scale), ...rows),
     resourceTable(shown),
     ...shown.flatMap(laneNotes),
@@ -410,13 +513,26 @@ function choice(key, values) {
 
 function filters() {
   const cases = runs.flatMap((run) => run.result.cases);
-  const search = fill(document.createElement("input"), { type: "search", placeholder: "Case, clause or metric" }, []);
+  const search = fill(
+    document.createElement("input"),
+    { type: "search", placeholder: "Case, clause or metric" },
+    [],
+  );
   return html(
     "div",
     "filters",
-    choice("verdict", tally(cases).map(([verdict]) => verdict)),
-    choice("language", [...cases, ...benches.flatMap((bench) => bench.metrics)].map((entry) => entry.language).sort()),
-    choice("dialect", [...cases, ...lanes.map((lane) => lane.target)].map((entry) => entry.dialect)),
+    choice(
+      "verdict",
+      tally(cases).map(([verdict]) => verdict),
+    ),
+    choice(
+      "language",
+      [...cases, ...benches.flatMap((bench) => bench.metrics)].map((entry) => entry.language).sort(),
+    ),
+    choice(
+      "dialect",
+      [...cases, ...lanes.map((lane) => lane.target)].map((entry) => entry.dialect),
+    ),
     control(search, "text"),
   );
 }

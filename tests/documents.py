@@ -1,0 +1,88 @@
+"""result.json and bench.json: their schemas, and small ones made to order."""
+
+import json
+import statistics
+
+import jsonschema
+from programs import ROOT
+
+
+def check_schema(kind, document):
+    jsonschema.validate(document, json.loads((ROOT / f"reports/schemas/{kind}.schema.json").read_text()))
+    return document
+
+
+def load(folder, kind):
+    return check_schema(kind, json.loads((folder / f"{kind}.json").read_text()))
+
+
+def save(folder, **documents):
+    folder.mkdir(exist_ok=True)
+    for kind, document in documents.items():
+        (folder / f"{kind}.json").write_text(json.dumps(check_schema(kind, document)))
+    return folder
+
+
+HEAD = {
+    "format": 1,
+    "tool": "0.1.0",
+    "started": "2027-01-01T00:00:00+00:00",
+    "elapsed_ms": 1,
+    "exit_status": 0,
+}
+MACHINE = {"os": "Linux", "arch": "x86_64", "cpus": 2}
+
+
+def result(verdicts, probed=False, **more):
+    """A run with these verdicts, by case id. Its summary and status claim that all is well."""
+    case = {"title": "", "file": "a.yaml", "line": 1, "language": "python", "dialect": "grpc", "clauses": []}
+    case |= {"level": "must", "elapsed_ms": 1, "rerun": ""}
+    target = {
+        "name": "mine",
+        "contracts": {},
+        "features": {},
+        "faults": [],
+        "guest": False,
+        "emulated": False,
+    }
+    names = ["passed", "failed", "warned", "known", "not_applicable", "not_measured"]
+    return {
+        **HEAD,
+        "strict": False,
+        "time_scale": 1,
+        "repeat": 1,
+        "target": {**target, "probed": probed},
+        "machine": MACHINE,
+        "plan": {"count": len(verdicts), "hash": "0"},
+        "partial": None,
+        "problems": [],
+        "summary": dict.fromkeys(names, 0),
+        "clauses": {},
+        "cases": [{**case, "id": name, "verdict": verdict} for name, verdict in verdicts.items()],
+        **more,
+    }
+
+
+def bench(times, vs=None, name="steady_cell", failures=0, cpus=2, emulated=False, **more):
+    """A benchmark of one metric, with one sample a round; `vs` has those of a second target."""
+    sides = {"mine": times} | ({"theirs": vs} if vs else {})
+    targets = [{"name": "mine", "role": "target", "vs": list(sides)[1:], "emulated": emulated}]
+    targets += [{"name": "theirs", "role": "vs", "vs": [], "emulated": False}] if vs else []
+    metric = {"name": name, "title": name, "language": "python", "gated": True, "failures": failures}
+    metric |= dict.fromkeys(["low_ms", "high_ms", "p95_ms"])
+    return {
+        **HEAD,
+        "rounds": len(times),
+        "interrupted": False,
+        "machine": {**MACHINE, "cpus": cpus, "processor": "any", "load": 0},
+        "targets": [{**target, "dialect": "grpc", "launched": True, "versions": {}} for target in targets],
+        "metrics": [
+            {**metric, "target": side, "median_ms": statistics.median(samples), "max_ms": max(samples)}
+            | {"samples_ms": samples, "rounds": list(range(1, len(samples) + 1))}
+            for side, samples in sides.items()
+        ],
+        "resources": [],
+        "ratios": [],
+        "skipped": [],
+        **more,
+    }
