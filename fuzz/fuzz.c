@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/file.h"
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz(size > 0 ? (struct str){ (const char *)data, size } : STR(""));
@@ -31,4 +33,30 @@ struct str fuzz_field(struct str *input, char separator)
 
     *input = (struct str){ input->ptr + taken, input->len - taken };
     return field;
+}
+
+static void remove_folder(void)
+{
+    folder_remove(fuzz_folder());
+}
+
+const char *fuzz_folder(void)
+{
+    static char name[] = "/tmp/cellcheck-fuzz-XXXXXX";
+    static const char *folder;
+
+    if (!folder) {
+        folder = must(mkdtemp(name));
+        atexit(remove_folder);
+    }
+    return folder;
+}
+
+void fuzz_store(const char *name, struct str content)
+{
+    char *path = xasprintf("%s/%s", fuzz_folder(), name);
+    FILE *file = must(fopen(path, "w"));
+
+    REQUIRE(fwrite(content.ptr, 1, content.len, file) == content.len && fclose(file) == 0);
+    free(path);
 }

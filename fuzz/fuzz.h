@@ -15,4 +15,9 @@ size_t fuzz_choice(struct str *input, size_t count);
 /* Takes the bytes up to `separator`, and that too. */
 struct str fuzz_field(struct str *input, char separator);
 
+/* A private folder, which is removed at exit. */
+const char *fuzz_folder(void);
+/* Writes a file there. */
+void fuzz_store(const char *name, struct str content);
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
