@@ -81,7 +81,7 @@ static const char *skip_string(const char *at, const char *end)
         if (at < end && *at == '"')
             return at + 1;
         if (end - at < 2 || *at != '\\' ||
-            !(memchr(escape_names, at[1], strlen(escape_names)) || escaped_unit(at, end) >= 0))
+            !((at[1] && strchr(escape_names, at[1])) || escaped_unit(at, end) >= 0))
             break;
     }
     return NULL;

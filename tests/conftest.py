@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from own_cases import Suite
 from programs import Agent
 
 # No SDK may find its way to a cloud, a proxy or a metadata address.
@@ -30,3 +31,16 @@ def start_agent():
 
     yield start
     assert [agent.stop() for agent in agents] == [0] * len(agents)
+
+
+@pytest.fixture(scope="module")
+def agent():
+    """An agent with Python alone, which a module's tests share."""
+    running = Agent("--image", "base")
+    yield running
+    assert running.stop() == 0
+
+
+@pytest.fixture
+def suite(tmp_path):
+    return Suite(tmp_path)

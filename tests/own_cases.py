@@ -4,8 +4,7 @@ import json
 import os
 import textwrap
 
-import pytest
-from programs import Agent, cellcheck
+from programs import cellcheck
 
 CLAUSES = """\
 area: Our own
@@ -39,7 +38,16 @@ class Suite:
         return self.target(**{"url": f"grpc://{agent.grpc}", "token": {"file": "token"}, **keys})
 
     def arguments(self, *flags):
-        return ["run", *map(str, flags), "--cases", str(self.cases), "--filter", "own", "--out", str(self.out)]
+        return [
+            "run",
+            *map(str, flags),
+            "--cases",
+            str(self.cases),
+            "--filter",
+            "own",
+            "--out",
+            str(self.out),
+        ]
 
     def run(self, *flags, **variables):
         return cellcheck(*self.arguments(*flags), env={**os.environ, **variables})
@@ -49,15 +57,3 @@ class Suite:
 
     def verdicts(self):
         return {case["id"].removeprefix("own/"): case["verdict"] for case in self.result()["cases"]}
-
-
-@pytest.fixture
-def suite(tmp_path):
-    return Suite(tmp_path)
-
-
-@pytest.fixture(scope="module")
-def agent():
-    running = Agent("--image", "base")
-    yield running
-    assert running.stop() == 0

@@ -7,11 +7,10 @@ import subprocess
 
 import pytest
 import yaml
-from own_cases import agent, suite  # noqa: F401
 from programs import cellcheck
 
-GOOD = "steps: {run: print(1), expect: {stdout: \"1\\n\"}}"
-BAD = "steps:\n- run: print(1)\n  expect: {stdout: \"2\\n\", means: it cannot count}"
+GOOD = 'steps: {run: print(1), expect: {stdout: "1\\n"}}'
+BAD = 'steps:\n- run: print(1)\n  expect: {stdout: "2\\n", means: it cannot count}'
 
 
 def test_a_failure_tells_its_whole_story(suite, agent):
@@ -55,7 +54,10 @@ def test_a_failed_should_hides_no_must(suite, agent):
     suite.add("both", steps, "OWN-SHOULD, OWN-MUST")
     assert suite.run(suite.attach(agent)).returncode == 1
     failures = suite.result()["cases"][0]["failures"]
-    assert [(each["clause"], each["field"]) for each in failures] == [("OWN-SHOULD", "text"), ("OWN-MUST", "outcome")]
+    assert [(each["clause"], each["field"]) for each in failures] == [
+        ("OWN-SHOULD", "text"),
+        ("OWN-MUST", "outcome"),
+    ]
 
 
 def test_steps_overlap_and_a_silent_target_cannot_hang_the_run(suite, agent):
@@ -73,7 +75,9 @@ def test_steps_overlap_and_a_silent_target_cannot_hang_the_run(suite, agent):
         """,
     )
     suite.add("silent", f"steps: {{run: {sleep}, within_ms: 300}}")
-    suite.add("behind", f"steps: [{{run: {sleep}, background: output}}, {{health: , expect: {{outcome: broken}}}}]")
+    suite.add(
+        "behind", f"steps: [{{run: {sleep}, background: output}}, {{health: , expect: {{outcome: broken}}}}]"
+    )
     suite.run(suite.attach(agent))
     assert suite.verdicts() == {"cancelled": "passed", "silent": "failed", "behind": "failed"}
 
@@ -136,7 +140,9 @@ def test_list_and_explain(suite):
     own = ["--cases", suite.cases]
     assert cellcheck("list", *own, "--filter", "OWN-*").stdout.split() == ["own/good", "The", "case", "good"]
     assert "OWN-CUBE" not in cellcheck("list", "clauses", *own, "--contract", "e2b").stdout
-    assert re.search(r"It must\..*MUST +rayito-0\.1.*own/good", cellcheck("explain", "OWN-MUST", *own).stdout, re.S)
+    assert re.search(
+        r"It must\..*MUST +rayito-0\.1.*own/good", cellcheck("explain", "OWN-MUST", *own).stdout, re.S
+    )
     assert GOOD in cellcheck("explain", "own/good", *own).stdout
 
 

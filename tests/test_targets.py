@@ -8,7 +8,6 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from own_cases import agent, suite  # noqa: F401
 from programs import BIN, ROOT, cellcheck, wait_until
 
 GOOD = "steps: {run: '1', expect: {text: 1}}"
@@ -42,7 +41,7 @@ def lending(suite, agent, **keys):
     """A target whose `create` hands out the one agent, and whose commands keep a log."""
     line = json.dumps({"id": "%s", "grpc": agent.grpc, "token": agent.token})
     commands = {
-        "create": f'echo "+ $$ $CELLCHECK_ENVS" >>log; echo booting; printf \'{line}\' $$',
+        "create": f"echo \"+ $$ $CELLCHECK_ENVS\" >>log; echo booting; printf '{line}' $$",
         "destroy": 'echo "- $CELLCHECK_ID" >>log',
     }
     return suite.target(**{**commands, "features": ["python", "sandbox-envs", "pause"], **keys})
@@ -102,7 +101,9 @@ def test_sandboxes_are_capped_and_each_is_destroyed(suite, agent):
     suite.add("variables", "sandbox: {envs: {A: it's}}\nsteps: {health: , expect: {outcome: broken}}")
     suite.add("twice", "steps: [health: , new_sandbox: , pause: , resume: , health: ]")
     suite.add("elsewhere", "isolate: sandbox\nneeds: network\n" + GOOD)
-    target = lending(suite, agent, max_sandboxes=2, pause="echo = paused >>log", resume="echo = resumed >>log")
+    target = lending(
+        suite, agent, max_sandboxes=2, pause="echo = paused >>log", resume="echo = resumed >>log"
+    )
     assert suite.run(target).returncode == 1
     made, ended = ([line[1] for line in log(suite) if line[0] == sign] for sign in "+-")
     assert len(made) == 7
@@ -133,7 +134,11 @@ def test_a_sandbox_that_is_being_made_at_ctrl_c_is_destroyed(suite, agent):
         ({"create": ["no-such-program"]}, 3, "no-such-program: No such file"),
         ({"create": "sleep 600", "command_timeout_ms": 100}, 3, "printed no JSON line in time"),
         ({"create": """echo '{"http": "127.0.0.1:9"}'"""}, 3, 'has no "grpc" address'),
-        ({"create": """echo '{"grpc": "127.0.0.1:9", "image": "base"}'""", "image": "poly"}, 3, "file says poly"),
+        (
+            {"create": """echo '{"grpc": "127.0.0.1:9", "image": "base"}'""", "image": "poly"},
+            3,
+            "file says poly",
+        ),
         ({"destroy": "exit 1"}, 1, "may still exist"),
         ({"token": {"env": "NOT_SET_ANYWHERE"}}, 2, "the variable NOT_SET_ANYWHERE is not set"),
         ({"max_sandbox": 1}, 2, "did you mean 'max_sandboxes'"),

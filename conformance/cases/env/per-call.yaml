@@ -102,8 +102,10 @@ each:
   - name: globals shadowed
     language: javascript
     dialects: http
-    code: var env = globalThis.process.env; console.log(env.PROBE); const process = null, Deno = null
-    show: console.log(env.PROBE ?? "unset")
+    code: |   # Deno cannot load `process` in a cell that shadows `Deno`, with or without variables
+      var read = globalThis.Deno?.env.get ?? ((name) => globalThis.process.env[name])
+      console.log(read("PROBE")); const process = null, Deno = null
+    show: console.log(read("PROBE") ?? "unset")
 steps:
   - run: {code: {row: code}, envs: {PROBE: once}}
     expect: {stdout: "once\n"}

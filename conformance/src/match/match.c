@@ -100,7 +100,7 @@ static bool equals_text(struct match *match, const struct yaml *node, struct str
         return true;
     if (subject.trial)
         return false;
-    while (same < got.len && same < want.len && got.ptr[same] == want.ptr[same])
+    while (got.ptr && same < got.len && same < want.len && got.ptr[same] == want.ptr[same])
         same++;
     differs(match, node, "", subject, same);
     if (json_is_string(subject.value) || !node->plain)

@@ -36,7 +36,7 @@ extern const struct state_names state_names[];
 /* The cell for an item of result.json's `cases`. */
 json_t *cell_from_case(const json_t *entry);
 /* A cell that is missing counts as not measured. */
-enum state cell_state(const json_t *cell);
+enum state cell_state(const json_t *found);
 
 void table_markdown(struct evbuffer *out, const json_t *matrix);
 void table_html(struct evbuffer *out, const json_t *matrix);

@@ -227,7 +227,7 @@ bool known_write(const char *path, const struct known *known, const struct catal
         /* A warning fails no run, so it is listed only if it was already. */
         if (verdict == VERDICT_FAILED || verdict == VERDICT_KNOWN || (verdict == VERDICT_WARNED && before))
             add_entry(&writer, entry, before);
-        if (before)
+        if (known && before)
             settled[before - known->items] =
                 verdict != VERDICT_NOT_MEASURED && !(verdict == VERDICT_PASSED && before->flaky);
     }

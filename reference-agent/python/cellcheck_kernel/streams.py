@@ -38,7 +38,7 @@ def text_stream(descriptor: int) -> io.TextIOWrapper:
             whole.write(memoryview(data)[done:])
         return len(text)
 
-    stream.write = write  # type: ignore[method-assign, assignment]
+    stream.write = write  # type: ignore[method-assign]
     return stream
 
 
