@@ -196,8 +196,9 @@ void serve_create_context(const struct call *call)
         on_reply(reply, REFUSED_MISSING_CWD, NULL);
     else if (!decode_vars(request->envs, request->n_envs, &vars))
         on_reply(reply, REFUSED_BAD_VARS, NULL);
-    else if (is_never_installed(call, context.language))
-        on_reply(reply, REFUSED_LANGUAGE_NOT_INSTALLED, NULL);
+    else if (is_never_installed(call, context.language) &&
+             (context.cwd.len == 0 || context.cwd.ptr[0] == '/'))
+        on_reply(reply, REFUSED_LANGUAGE_NOT_INSTALLED, NULL); /* the core refuses a relative cwd first */
     else
         service->create_context(service, call->tenant->sandbox, &context, reply);
     vars_clear(&vars);

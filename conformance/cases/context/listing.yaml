@@ -44,7 +44,7 @@ steps:
 id: context/default-listed-first
 title: The default context heads the list
 clauses: [CTX-LIST-DEFAULT]
-catches: [list-reversed, list-hides-default]
+catches: [list-hides-default]
 steps:
   - create_context:
   - list_contexts:

@@ -82,7 +82,7 @@ steps:
 id: context/remove-during-a-cell
 title: A removal ends the running cell and the one queued behind it
 clauses: [CTX-IN-FLIGHT]
-catches: [error-dropped]
+catches: [remove-ignored]
 each:
   - {language: python, waits: import time; time.sleep(60)}
   - {language: bash, waits: sleep 60}

@@ -1,7 +1,7 @@
 id: env/sandbox-variables
 title: A sandbox's variables reach a language's default context and every other, and last
 clauses: [ENV-SANDBOX, ENV-SANDBOX-OVERRIDE, ENV-SANDBOX-EVERY-CONTEXT, ENV-SANDBOX-KEPT]
-catches: [sandbox-env-ignored]
+catches: [sandbox-env-ignored, env-never-restored]
 sandbox: {envs: {HUE: teal}}
 each:
   - {language: python, show: import os; print(os.getenv("HUE")), per-call: [grpc, http]}

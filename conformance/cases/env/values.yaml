@@ -1,7 +1,7 @@
 id: env/exact-values
 title: Quotes, backslashes, newlines and code in a value arrive as data
 clauses: [ENV-EXACT]
-catches: [env-mangled]
+catches: [env-ignored]
 dialects: {row: dialects}
 each:
   - {language: python, show: 'import os; print("<" + os.environ["V"] + ">")'}
@@ -81,7 +81,7 @@ steps:
 id: env/bad-variable
 title: A variable that no environment can hold is refused, and the good ones beside it are not set
 clauses: [ENV-BAD-NAME, ENV-BAD-NAME-CLEAN]
-catches: [env-ignored]
+catches: [invalid-as-internal]
 needs: [wire]
 each:
   - {name: equals sign, envs: {OK: "1", "A=B": "2"}}

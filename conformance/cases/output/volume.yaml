@@ -1,7 +1,7 @@
 id: output/many-lines
 title: 20,000 lines arrive whole and in order, and none spills into the next cell
 clauses: [OUT-COMPLETE]
-catches: [output-rate-limited]
+catches: [stdout-dropped]
 each:
   - {language: python, floods: "for n in range(1, 20001): print(n)", prints: print("next")}
   - {language: bash, floods: seq 20000, prints: echo next}

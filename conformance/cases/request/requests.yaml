@@ -4,7 +4,7 @@ clauses: [REQUEST-CODE-LIMIT]
 catches: [code-truncated]
 steps:
   - run:
-      code: ["print(1)\n#", {repeat: x, times: 1048566}]
+      code: ["#", {repeat: x, times: 1048566}, "\nprint(1)"]
     expect: {stdout: "1\n"}
   - run:
       code: ["print(1)\n#", {repeat: x, times: 1048567}]

@@ -155,7 +155,7 @@ clauses: [TIMEOUT-IN-TIME]
 catches: [timeout-early]
 steps:
   - run: import time
-  - run: {code: time.sleep(0.1); print("quick"), timeout_ms: 2000, send_timeout: true}
+  - run: {code: time.sleep(0.3); print("quick"), timeout_ms: 2000, send_timeout: true}
     expect: {stdout: "quick\n"}
   - run: time.sleep(2.2); print("slow")
     expect: {stdout: "slow\n"}

@@ -43,7 +43,8 @@ static void tell_claim(const struct fault *fault, const struct claim *claim, str
     if (doubtful)
         say(TINT_PLAIN, "was not measured: %s\n", claim->doubt ? claim->doubt : "interrupted");
     else if (claim->fails_anyway)
-        say(TINT_PLAIN, "fails without %s too\n", fault->name);
+        say(TINT_PLAIN, "fails without %s too, as %s by %s: %s\n", fault->name, claim->caught_by->id,
+            claim->setting->contract, claim->fails_anyway);
     else
         say(TINT_PLAIN, claim->tried ? "passes with %s\n" : "applies nowhere that %s is tried\n",
             fault->name);

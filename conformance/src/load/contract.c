@@ -52,11 +52,13 @@ const char *contracts_load(struct arena *arena, struct contracts *contracts)
     contracts->items = arena_alloc(arena, contracts->count + 1, sizeof(*contracts->items));
     contracts->names = arena_alloc(arena, contracts->count + 1, sizeof(*contracts->names));
     for (size_t i = 0; i < contracts->count; i++) {
-        const struct yaml *item = yaml_map(yaml_item(list, i), YAML_KEYS("name", "dialect", "title"));
+        const struct yaml *item =
+            yaml_map(yaml_item(list, i), YAML_KEYS("name", "dialect", "languages", "title"));
 
         contracts->names[i] = yaml_text(yaml_need(item, "name"), "");
         contracts->items[i] = (struct contract){
             .name = contracts->names[i],
+            .languages = features_read(arena, yaml_get(item, "languages")),
             .title = yaml_text(yaml_need(item, "title"), ""),
             .dialect = yaml_choice(yaml_need(item, "dialect"), "dialect", dialect_names, 0),
         };

@@ -15,6 +15,7 @@ extern const char *const level_names[], *const dialect_names[], *const sdk_famil
 struct contract {
     const char *name, *title;
     enum dialect dialect;
+    const char **languages; /* ended by NULL; none means any */
 };
 
 struct contracts {

@@ -10,8 +10,8 @@ struct claim {
     struct target *setting;            /* where it did, without the fault */
     const char **clauses;              /* under which it did; ended by NULL */
     bool tried;
-    const char *doubt; /* why it was not measured, or NULL */
-    bool fails_anyway; /* it fails without the fault too */
+    const char *doubt;        /* why it was not measured, or NULL */
+    const char *fails_anyway; /* how it fails without the fault too, or NULL */
 };
 
 struct fault {

@@ -216,9 +216,12 @@ static void on_control_end(void *arg, const struct job *job, json_t *attempt)
         for (struct claim *claim = fault->claims; claim < fault->claims + fault->claim_count; claim++) {
             if (claim->caught_by != job->test || claim->setting != job->target)
                 continue;
-            for (size_t j = 0; j < json_array_size(failures); j++)
-                claim->fails_anyway |=
-                    str_is(json_get_str(json_array_get(failures, j), "clause"), claim->clauses[0]);
+            for (size_t j = 0; j < json_array_size(failures); j++) {
+                const json_t *failure = json_array_get(failures, j);
+
+                if (str_is(json_get_str(failure, "clause"), claim->clauses[0]))
+                    claim->fails_anyway = arena_dup(fault->arena, json_get_str(failure, "message"));
+            }
             if (result_verdict(attempt) == VERDICT_NOT_MEASURED) {
                 claim->caught_by = NULL;
                 claim->doubt = arena_dup(fault->arena, json_get_str(attempt, "reason"));

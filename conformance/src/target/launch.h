@@ -33,7 +33,7 @@ const char *target_file_read(struct target *target, const char *path, const stru
 const char *secret_read(struct arena *arena, const char *path, const char **secret);
 
 /* Settles the contract, launches the reference agent once and notes its features. */
-const char *reference_open(struct target *target);
+const char *reference_open(struct target *target, const struct contract *contract);
 /* The contract that the reference agent is judged by unless the user names one; NULL if both dialects are. */
 const char *reference_contract(const struct target_options *options);
 const char **reference_command(struct sandbox *sandbox, const struct sandbox_spec *spec);

@@ -80,16 +80,22 @@ static bool has_pinned_kernels(const struct target *target)
            access(arena_adopt(target->arena, path_home("kernels/bin/python")), X_OK) == 0;
 }
 
-static void note_features(struct target *target, const char *const *languages)
+static void note_features(struct target *target, const struct contract *contract,
+                          const char *const *languages)
 {
     const char *const *own = target->dialect == DIALECT_GRPC
                                  ? YAML_KEYS("commands", "token", "journal", "sandbox-envs", "hooks", "pause")
                                  : YAML_KEYS("commands", "token", "journal", "sandbox-envs", "envd");
     struct line features = { 0 };
 
+    /* An emulation lacks the image's newer languages, which is a failure only by another contract. */
+    bool all =
+        !contract->languages[0] || !str_is(str_from(reference_contract(&target->options)), contract->name);
+
     for (; *languages; languages++)
-        PUSH(features.words, features.count) = arena_printf(
-            target->arena, "%s%s", names_have(language_names, *languages) ? "" : "x-", *languages);
+        if (all || names_have(contract->languages, *languages))
+            PUSH(features.words, features.count) = arena_printf(
+                target->arena, "%s%s", names_have(language_names, *languages) ? "" : "x-", *languages);
     for (; *own; own++)
         PUSH(features.words, features.count) = *own;
     if (has_pinned_kernels(target))
@@ -98,7 +104,7 @@ static void note_features(struct target *target, const char *const *languages)
     target->features = arena_adopt(target->arena, features.words);
 }
 
-const char *reference_open(struct target *target)
+const char *reference_open(struct target *target, const struct contract *contract)
 {
     char *error = NULL;
     int status = 0;
@@ -114,7 +120,7 @@ const char *reference_open(struct target *target)
         target->problem = arena_adopt(target->arena, error);
         return status == EXIT_USAGE ? "the reference agent refused these options" : NULL;
     }
-    note_features(target, scout->instance->languages);
+    note_features(target, contract, scout->instance->languages);
     if (target->options.keep_scout)
         target->launch->scout = scout;
     else

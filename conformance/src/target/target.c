@@ -204,7 +204,7 @@ static const char *resolve(struct target *target)
         target->contract = default_contract(target);
     error = error ? error : settle_contract(target, &contracts);
     if (!error && reference)
-        error = reference_open(target);
+        error = reference_open(target, contracts_find(&contracts, target->contract));
     return error;
 }
 
