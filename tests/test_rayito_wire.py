@@ -73,7 +73,7 @@ class Connection(contextlib.AbstractContextManager):
 
 def test_our_messages_are_rayitos(tmp_path):
     compiled = tmp_path / "descriptors"
-    subprocess.run(["protoc", f"-o{compiled}", "common/grpc/rayito.proto"], cwd=ROOT, check=True)
+    subprocess.run(["protoc-c", f"-o{compiled}", "common/grpc/rayito.proto"], cwd=ROOT, check=True)
     (ours,) = descriptor_pb2.FileDescriptorSet.FromString(compiled.read_bytes()).file
     modules = code_pb2, common_pb2, health_pb2, lifecycle_pb2, network_pb2, process_pb2
     files = [module.DESCRIPTOR for module in modules]

@@ -96,5 +96,5 @@ def test_the_table_shows_bash_silently_wrong_on_an_old_agent(tmp_path):
     }
     assert states == {"0.1": ["works", "silently_wrong"], "base": ["works", "refused_clearly"]}
     assert "[**silently wrong**](#case-2)" in (tmp_path / "matrix.md").read_text()
-    assert 'id="case-2">id: matrix/bash\n' in (tmp_path / "matrix.html").read_text()
+    assert 'id="case-2">id: matrix/bash&#10;' in (tmp_path / "matrix.html").read_text()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["matrix.html", "matrix.json", "matrix.md"]

@@ -1,5 +1,5 @@
 # The reference agent's base image in an aarch64 virtual machine. `ci/aarch64 build image` prepares it.
-name: aarch64 VM, base
+name: aarch64 VM
 contract: rayito-0.3
 image: base
 features: [python, commands, hooks, pause, snapshot, sandbox-envs, token, scientific]

@@ -1,5 +1,5 @@
 # The reference agent's poly image in an aarch64 virtual machine. `ci/aarch64 build image` prepares it.
-name: aarch64 VM, poly
+name: aarch64 VM
 contract: rayito-0.3
 image: poly
 features: [python, bash, javascript, typescript, commands, hooks, pause, snapshot, sandbox-envs, token, scientific]

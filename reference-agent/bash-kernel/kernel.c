@@ -1,8 +1,10 @@
 #include "bash-kernel/kernel.h"
 
 #include <err.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/queue.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 #include <zmq.h>
 
@@ -24,6 +26,7 @@ struct kernel {
     void *zmq;
     struct jupyter_session session;
     struct jupyter_socket *sockets[JUPYTER_CHANNELS];
+    struct event *interrupts; /* on a signalfd for SIGINT */
     struct shell *shell;
     struct streams *streams;      /* NULL with direct output */
     STAILQ_HEAD(, request) queue; /* of the shell channel */
@@ -152,12 +155,43 @@ static bool read_vars(struct str metadata_text, struct vars *vars)
     return valid;
 }
 
+static bool take_interrupt(const struct kernel *kernel)
+{
+    struct signalfd_siginfo info;
+
+    return read(event_get_fd(kernel->interrupts), &info, sizeof(info)) > 0;
+}
+
+static void on_interrupt(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
+{
+    struct kernel *kernel = arg;
+
+    if (take_interrupt(kernel))
+        shell_interrupt(kernel->shell);
+}
+
+static void watch_interrupts(struct kernel *kernel)
+{
+    sigset_t set;
+
+    sigemptyset(&set);
+    sigaddset(&set, SIGINT);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    int fd = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
+
+    if (fd < 0)
+        err(1, "cannot watch for interrupts");
+    kernel->interrupts = must(event_new(kernel->loop, fd, EV_READ | EV_PERSIST, on_interrupt, kernel));
+    event_add(kernel->interrupts, NULL);
+}
+
 static void execute(struct kernel *kernel, struct request *request)
 {
     json_t *code = json_object_get(request->content, "code");
     bool silent = flag(request, "silent", false);
     struct vars vars = { 0 };
 
+    take_interrupt(kernel); /* one that is pending was meant for an earlier cell */
     streams_flush(kernel->streams);
     kernel->running = request;
     kernel->count += !silent && flag(request, "store_history", true);
@@ -181,7 +215,7 @@ static void answer_at_once(struct kernel *kernel, enum jupyter_channel channel, 
 
     if (strcmp(type, "interrupt_request") == 0) {
         send_on(kernel, channel, request, "interrupt_reply", json_pack("{ss}", "status", "ok"));
-        kernel_interrupt(kernel);
+        shell_interrupt(kernel->shell);
     } else if (strcmp(type, "shutdown_request") == 0) {
         send_on(kernel, channel, request, "shutdown_reply",
                 json_pack("{ss sb}", "status", "ok", "restart", flag(request, "restart", false)));
@@ -283,6 +317,7 @@ struct kernel *kernel_new(struct event_base *loop, const struct jupyter_connecti
 
     *kernel = (struct kernel){ .loop = loop, .zmq = must(zmq_ctx_new()) };
     STAILQ_INIT(&kernel->queue);
+    watch_interrupts(kernel);
     jupyter_session_init(&kernel->session, connection->key);
     for (int channel = 0; channel < JUPYTER_CHANNELS; channel++) {
         kernel->sockets[channel] =
@@ -300,6 +335,10 @@ struct kernel *kernel_new(struct event_base *loop, const struct jupyter_connecti
 
 void kernel_free(struct kernel *kernel)
 {
+    int interrupts = event_get_fd(kernel->interrupts);
+
+    event_free(kernel->interrupts);
+    close(interrupts);
     shell_free(kernel->shell);
     streams_free(kernel->streams);
     if (kernel->running)
@@ -310,9 +349,4 @@ void kernel_free(struct kernel *kernel)
         jupyter_socket_free(kernel->sockets[channel]);
     zmq_ctx_term(kernel->zmq);
     free(kernel);
-}
-
-void kernel_interrupt(struct kernel *kernel)
-{
-    shell_interrupt(kernel->shell);
 }

@@ -50,11 +50,6 @@ static struct options parse_options(int argc, char **argv)
     return options;
 }
 
-static void on_interrupt(UNUSED evutil_socket_t signal, UNUSED short what, void *kernel)
-{
-    kernel_interrupt(*(struct kernel **)kernel);
-}
-
 static void on_terminate(UNUSED evutil_socket_t signal, UNUSED short what, void *loop)
 {
     event_base_loopbreak(loop);
@@ -70,24 +65,15 @@ int main(int argc, char **argv)
         errx(2, "%s: %s", options.connection_file, why);
 
     struct event_base *loop = must(event_base_new());
-    struct kernel *kernel = NULL;
-
-    event_base_priority_init(loop, 2);
-    struct event *interrupt = must(evsignal_new(loop, SIGINT, on_interrupt, &kernel));
     struct event *terminate = must(evsignal_new(loop, SIGTERM, on_terminate, loop));
 
-    /* Ahead of the sockets, so that a late interrupt for one cell never hits the next. */
-    event_priority_set(interrupt, 0);
-    event_add(interrupt, NULL);
     event_add(terminate, NULL);
     signal(SIGPIPE, SIG_IGN);
 
-    kernel = kernel_new(loop, connection, options.direct_output);
+    struct kernel *kernel = kernel_new(loop, connection, options.direct_output);
     event_base_dispatch(loop);
 
-    event_free(interrupt);
     event_free(terminate);
-    signal(SIGINT, SIG_IGN);
     kernel_free(kernel);
     event_base_dispatch(loop); /* until every process is gone */
     event_base_free(loop);

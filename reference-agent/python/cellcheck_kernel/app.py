@@ -94,7 +94,8 @@ def warm_up() -> App:
     with suppress(ImportError):
         pictures.install()
     kernelapp.IOPubThread = Publisher
-    warnings.filterwarnings("ignore", "To exit: use", UserWarning)
+    # IPython's advice to someone at a prompt is no output of the cell.
+    warnings.filterwarnings("ignore", "To exit: use|Output cache limit", UserWarning)
     app: App = App.instance(config=configuration())
     app.prepare()
     rehearse(app.shell)
