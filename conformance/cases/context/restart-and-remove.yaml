@@ -205,10 +205,13 @@ steps:
     name: watcher
   - run: &count-living
       context: watcher
-      envs: {PIDS: {from: started.stdout}}
-      code: |
-        import os
-        print(sum(os.path.exists(f"/proc/{pid}/cwd") for pid in os.environ["PIDS"].split()))
+      code:
+        - pids = """
+        - {from: started.stdout}
+        - |
+          """.split()
+          import os
+          print(sum(os.path.exists(f"/proc/{pid}/cwd") for pid in pids))
     expect: {stdout: "2\n"}
   - steps: {row: end}
   - run: *count-living

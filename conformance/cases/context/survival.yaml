@@ -44,8 +44,28 @@ id: context/death-between-cells
 title: If the kernel died while idle, the next cell says that the state is gone
 clauses: [CTX-STATE-LOSS-TOLD]
 steps:
-  - run: import os, threading; threading.Timer(0.2, os._exit, [1]).start()
-  - wait_ms: 1500
+  - run: |      # the kernel ends when another context removes a file
+      import os, tempfile, threading, time
+      def end_without(path):
+          while os.path.exists(path):
+              time.sleep(0.02)
+          os._exit(1)
+      path = tempfile.mkstemp()[1]
+      threading.Thread(target=end_without, args=[path]).start()
+      print(f"path, pid = {path!r}, {os.getpid()}")
+    name: doomed
+  - create_context:
+    name: helper
+  - run:
+      context: helper
+      code:
+        - {from: doomed.stdout}
+        - |
+          import os, time
+          os.remove(path)
+          while os.path.exists(f"/proc/{pid}/cwd"):
+              time.sleep(0.02)
+  - wait_ms: 1000    # the agent shows no sign of having noticed
   - run: print("os" in dir())
     expect: {stdout: "False\n", stderr: {regex: (?i)restart|lost}}
 ---

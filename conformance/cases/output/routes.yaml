@@ -147,6 +147,7 @@ each:
   - {language: bash, code: echo so far; sleep 20}
   - {language: javascript, code: 'console.log("so far"); while (true) {}'}
 steps:
+  - run: " "    # a slow machine must not spend the timeout on a first cell
   - run: {code: {row: code}, timeout_ms: 2000}
     expect: {outcome: timed_out, stdout: {starts_with: "so far\n"}}
 ---
