@@ -27,6 +27,7 @@ id: stream/execution-ids
 title: Each execution has a well-formed id of its own
 clauses: [STREAM-EXECUTION-ID]
 catches: [execution-id-constant]
+needs: [wire]
 steps:
   - run: pass
     name: first
