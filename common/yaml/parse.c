@@ -41,24 +41,43 @@ static void fail_here(struct reader *reader, const char *what)
     fail_at(reader, reader->event.start_mark.line + 1, what);
 }
 
+/* Names what looks like a space near line `number`, since no editor shows it. */
+static const char *invisible_cause(struct reader *reader, size_t number)
+{
+    size_t line = 1;
+    bool in_indent = true;
+
+    for (size_t i = 0; i < reader->text.len && line <= number; i++) {
+        struct str rest = { reader->text.ptr + i, reader->text.len - i };
+
+        if (line + 1 >= number && str_starts(rest, "\u00a0"))
+            return arena_printf(reader->file->arena, "; line %zu has a no-break space", line);
+        if (line == number && in_indent && *rest.ptr == '\t')
+            return "; indent with spaces, not tabs";
+        in_indent = *rest.ptr == '\n' || (in_indent && *rest.ptr == ' ');
+        line += *rest.ptr == '\n';
+    }
+    return "";
+}
+
 static void fail_syntax(struct reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     struct arena *arena = reader->file->arena;
+    size_t line = parser->problem_mark.line + 1;
 
     if (parser->error == YAML_READER_ERROR) {
-        size_t line = 1;
-
+        line = 1;
         for (size_t i = 0; i < parser->problem_offset && i < reader->text.len; i++)
             line += reader->text.ptr[i] == '\n';
         fail_at(reader, line, arena_printf(arena, "%s; save the file as UTF-8 text", parser->problem));
     } else if (parser->context) {
-        fail_at(reader, parser->problem_mark.line + 1,
-                arena_printf(arena, "not valid YAML: %s %s that starts on line %zu", parser->problem,
-                             parser->context, parser->context_mark.line + 1));
+        fail_at(reader, line,
+                arena_printf(arena, "not valid YAML: %s %s that starts on line %zu%s", parser->problem,
+                             parser->context, parser->context_mark.line + 1, invisible_cause(reader, line)));
     } else {
-        fail_at(reader, parser->problem_mark.line + 1,
-                arena_printf(arena, "not valid YAML: %s", parser->problem));
+        fail_at(reader, line,
+                arena_printf(arena, "not valid YAML: %s%s", parser->problem, invisible_cause(reader, line)));
     }
 }
 

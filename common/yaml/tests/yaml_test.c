@@ -48,6 +48,10 @@ TEST(bad_files_are_refused_with_their_line)
         { "a: 1\nb: 2\na: 3\n", "f.yaml:3: 'a' is repeated; it is first on line 1" },
         { "a: 1\nb: caf\xe9\n\n\n", "f.yaml:2: invalid trailing UTF-8 octet; save the file as UTF-8" },
         { "a:\n\t- b\n", "f.yaml:2: not valid YAML" },
+        { "a:\n\tb: 1\n", "f.yaml:2: not valid YAML: found character that cannot start any token while "
+                          "scanning for the next token that starts on line 2; indent with spaces, not tabs" },
+        { "a:\u00a01\nb: 2\n", "f.yaml:2: not valid YAML: mapping values are not allowed in this context; "
+                               "line 1 has a no-break space" },
         { "a: !ls\n", "f.yaml:1: tags are not supported" },
         { "a: &x [*x]\n", "f.yaml:1: no anchor is named 'x'" },
         { "[a]: 1\n", "f.yaml:1: expected a single value" },
