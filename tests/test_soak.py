@@ -47,6 +47,7 @@ CODE = {
     },
 }
 OWN_ERRORS = {"python": "KeyError", "bash": "", "javascript": "Error"}
+STATE_LOST, DENO_INTERRUPTED = "state was lost", "^CDP response .*Execution was terminated"
 BY_OTHERS = {"KernelRestarted", "KernelDied"}
 
 
@@ -81,7 +82,8 @@ def run_cell(calls, context, kind, tag, choose):
     own_output = f"{tag} {variables.get('V', '')}\n" * lines
     about = (tag, kind, context.language, type(calls).__name__, seen)
     assert own_output.startswith(seen.stdout), about
-    assert all("state was lost" in line for line in seen.stderr.splitlines()), about
+    notice = DENO_INTERRUPTED if kind in ("hang-up", "timeout") else STATE_LOST
+    assert all(re.search(f"{STATE_LOST}|{notice}", line) for line in seen.stderr.splitlines()), about
     if kind == "hang-up":
         return True
 
