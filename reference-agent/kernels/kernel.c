@@ -70,6 +70,9 @@ static void end_kernel(struct kernel *kernel, char *fate)
 
 void kernel_stop(struct kernel *kernel)
 {
+    /* Its processes die one by one, and what the last say of that is no output of the cell. */
+    for (size_t i = 0; i < COUNT(kernel->outputs) && kernel->outputs[i]; i++)
+        output_seal(kernel->outputs[i]);
     kernel->stopped = true;
     end_kernel(kernel, xstrdup("the kernel was stopped"));
 }

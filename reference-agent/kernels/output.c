@@ -91,7 +91,7 @@ static void read_written(struct output *output)
 {
     int waiting = 0;
 
-    if (ioctl(output->fd, FIONREAD, &waiting) == 0 && waiting > 0)
+    if (!output->ended && ioctl(output->fd, FIONREAD, &waiting) == 0 && waiting > 0)
         read_some(output, (size_t)waiting);
 }
 
@@ -166,6 +166,13 @@ void output_set_mode(struct output *output, enum output_mode mode)
     else if (pending_bytes(output) > 0)
         gather(output);
     output->mode = mode;
+    watch(output);
+}
+
+void output_seal(struct output *output)
+{
+    read_written(output);
+    output->ended = true;
     watch(output);
 }
 

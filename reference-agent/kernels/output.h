@@ -25,6 +25,8 @@ void output_free(struct output *output);
 
 /* What was written before this call is treated by the old mode; what was kept, by the new one. */
 void output_set_mode(struct output *output, enum output_mode mode);
+/* Takes what has been written, and nothing that is written later. Delivers nothing yet. */
+void output_seal(struct output *output);
 /* Stops reading, so that the writer blocks. */
 void output_hold(struct output *output, bool hold);
 /* Text from a stream message. */

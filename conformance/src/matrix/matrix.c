@@ -29,8 +29,8 @@ static const char usage[] =
     "An agent is poly, base, 0.2, 0.1, e2b or cube (default: all), or else a URL or a target file.\n";
 
 static const char *const default_sdks[] = {
-    "rayito@0.3.0",     "rayito@0.4.0", "rayito@0.10.0", "rayito", "rayito-e2b@0.3.0", "rayito-e2b",
-    "e2b-python@2.4.1", "e2b-python",   "e2b-js@2.3.3",  "e2b-js", "cubesandbox",
+    "rayito@0.3.0",      "rayito@0.4.0", "rayito@0.10.0", "rayito", "rayito-e2b@0.3.0", "rayito-e2b",
+    "e2b-python@2.11.0", "e2b-python",   "e2b-js@2.3.3",  "e2b-js", "cubesandbox",
 };
 
 static const struct agent {
