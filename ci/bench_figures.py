@@ -44,7 +44,8 @@ AGAINST_BASELINE = [
     Row("bash", "first_cell", "bash", "bash: first cell, lazy", 1 / 100),
     Row("bash", "second_cell", "bash", "bash: second cell"),
     Row("bash", "steady_cell", "bash", "bash: steady cell", 1 / 100),
-    Row("bash", "seq_100000", "bash", "bash: seq 100000", 1 / 100),
+    Row("bash", "seq_100000", "bash", "bash: seq 100000, every byte checked"),
+    Row("bash", "seq_100000_to_end", "bash", "… only its last number checked", 1 / 100),
     Row("cells", "first_cell", "javascript", "Deno: first cell, lazy", 1.1),
     Row("cells", "second_cell", "javascript", "Deno: second cell"),
     Row("cells", "steady_cell", "javascript", "Deno: steady cell", 1.25),
@@ -69,9 +70,15 @@ def figure(value: float) -> str:
     return f"{float(f'{value:.3g}'):,g}"
 
 
+def skipped(row: Row, target: str) -> str:
+    return str(find("skipped", row, target).get("reason", ABSENT))
+
+
 def median(row: Row, target: str) -> str:
     metric = find("metrics", row, target)
-    text = f"{figure(metric['median_ms'])} ms" if metric.get("median_ms") else ABSENT
+    if not metric.get("median_ms"):
+        return f"all {metric['failures']} wrong" if metric.get("failures") else skipped(row, target)
+    text = f"{figure(metric['median_ms'])} ms"
     return text + (f", {metric['failures']} failed" if metric.get("failures") else "")
 
 
@@ -93,6 +100,8 @@ def ratio(row: Row, target: str, vs: str) -> str:
 
 
 def timed(row: Row, target: str, vs: str) -> str:
+    if not all(find("metrics", row, side).get("median_ms") for side in (target, vs)):
+        return median(row, target)
     return f"{median(row, target)}<br>{ratio(row, target, vs)}"
 
 
@@ -240,7 +249,7 @@ def chart() -> str:
             parts.append(f'<line {ends} y1="{y}" y2="{y}" stroke-width="4"/>')
         for size, (target, ms) in enumerate(times.items()):
             parts.append(f'<circle cx="{at(ms)}" cy="{y}" r="{7 - size}" fill="{series[target][1]}"/>')
-        gain = ratio(row, GRPC, BASELINE).partition(" (")[0]
+        gain = ratio(row, GRPC, BASELINE).partition(" (")[0].replace(ABSENT, "")
         parts.append(f'<text x="844" y="{y + 4}" text-anchor="end">{gain}</text>')
     return "\n".join([*parts, "</svg>", ""])
 

@@ -108,6 +108,13 @@ metrics:
       bash:
         code: seq 100000
         stdout_sha256: b2bc7d3f8b652d2ec96865b68ad8f80e22cca174abe1aed7889e242a747d590f
+  - name: seq_100000_to_end    # bash_kernel spoils some lines, so only this one gives it a time
+    title: seq 100000, checked only for its last number
+    measure: cell
+    samples: 5
+    optional: true
+    cells:
+      bash: {code: seq 100000, stdout_contains: "100000"}
 
   # Each size is ten times the one before, so a ratio of about 10 or less is linear.
   - name: output_1mb

@@ -13,6 +13,9 @@
 /* Small writes gather for a moment, so that a line is one event and not one for each piece of it. The
  * end of a cell never waits for this. */
 enum { GATHER_MS = 2, GATHER_ROUNDS_FOR_LINE = 10, SMALL_READ_BYTES = 1024 };
+/* A pipe that half fills in that moment is widened, or the writer would wait for it. Not every pipe is,
+ * since Linux limits what one user's hold together. */
+enum { FLOOD_BYTES = 32 << 10, WIDE_PIPE_BYTES = 1 << 20 };
 
 struct output {
     enum cell_event_kind kind;
@@ -22,7 +25,7 @@ struct output {
     struct event *readable, *gathered;
     struct evbuffer *pending;
     enum output_mode mode;
-    bool held, resting, ended;
+    bool held, resting, ended, widened;
     int rounds;
 };
 
@@ -91,8 +94,13 @@ static void read_written(struct output *output)
 {
     int waiting = 0;
 
-    if (!output->ended && ioctl(output->fd, FIONREAD, &waiting) == 0 && waiting > 0)
-        read_some(output, (size_t)waiting);
+    if (output->ended || ioctl(output->fd, FIONREAD, &waiting) != 0 || waiting <= 0)
+        return;
+    if (waiting >= FLOOD_BYTES && !output->widened) {
+        output->widened = true;
+        fcntl(output->fd, F_SETPIPE_SZ, WIDE_PIPE_BYTES);
+    }
+    read_some(output, (size_t)waiting);
 }
 
 static void gather(struct output *output)

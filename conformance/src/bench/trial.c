@@ -35,6 +35,9 @@ static char *wrong_output(const struct cell *cell, const struct observation *see
         return quote("the value", seen->text, cell->text.ptr);
     if (cell->out.ptr && !str_eq(seen->out, cell->out))
         return quote("stdout", seen->out, cell->out.ptr);
+    if (cell->out_part.len > 0 &&
+        (seen->out.len == 0 || !memmem(seen->out.ptr, seen->out.len, cell->out_part.ptr, cell->out_part.len)))
+        return xasprintf("stdout (%zu bytes) lacked %s", seen->out.len, cell->out_part.ptr);
     if (cell->result_count > 0 && json_array_size(seen->results) != cell->result_count)
         return xasprintf("%zu of %zu results came", json_array_size(seen->results), cell->result_count);
     if (cell->out_sha256) {

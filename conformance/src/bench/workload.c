@@ -15,18 +15,22 @@ static struct str optional_bytes(const struct yaml *node)
 
 static struct cell read_cell(struct arena *arena, const struct yaml *node)
 {
-    node = yaml_map(node, YAML_KEYS("code", "pad_to", "text", "stdout", "stdout_sha256", "results"));
+    node = yaml_map(
+        node, YAML_KEYS("code", "pad_to", "text", "stdout", "stdout_contains", "stdout_sha256", "results"));
     struct cell cell = {
         .code = yaml_bytes(yaml_need(node, "code")),
         .text = optional_bytes(yaml_get(node, "text")),
         .out = optional_bytes(yaml_get(node, "stdout")),
+        .out_part = optional_bytes(yaml_get(node, "stdout_contains")),
         .out_sha256 = yaml_text(yaml_get(node, "stdout_sha256"), NULL),
         .result_count = yaml_uint(yaml_get(node, "results"), SIZE_MAX, 0),
     };
     size_t size = yaml_uint(yaml_get(node, "pad_to"), MAX_CODE_BYTES, 0);
 
-    if (!cell.text.ptr && !cell.out.ptr && !cell.out_sha256 && cell.result_count == 0)
-        yaml_fail(node, "a cell must say what it gives: text, stdout, stdout_sha256 or results");
+    if (!cell.text.ptr && !cell.out.ptr && cell.out_part.len == 0 && !cell.out_sha256 &&
+        cell.result_count == 0)
+        yaml_fail(node,
+                  "a cell must say what it gives: text, stdout, stdout_contains, stdout_sha256 or results");
     if (cell.code.len > 0 && size > cell.code.len) {
         char *padded = memset(arena_alloc(arena, size + 1, 1), 'x', size);
 

@@ -11,7 +11,7 @@ struct measure;
 /* Code and what it must give. What is NULL or 0 is not checked. */
 struct cell {
     struct str code;
-    struct str text, out;
+    struct str text, out, out_part;
     const char *out_sha256;
     size_t result_count;
 };
