@@ -41,6 +41,7 @@ AGAINST_BASELINE = [
     Row("cells", "second_cell", "python", "Python: second cell"),
     Row("cells", "steady_cell", "python", "Python: steady cell", 1 / 1.25),
     Row("cells", "cell_with_variables", "python", "Python: cell with variables"),
+    Row("cells", "script", "python", "Python: a script of 24 lines"),
     Row("bash", "first_cell", "bash", "bash: first cell, lazy", 1 / 100),
     Row("bash", "second_cell", "bash", "bash: second cell"),
     Row("bash", "steady_cell", "bash", "bash: steady cell", 1 / 100),

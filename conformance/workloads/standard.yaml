@@ -216,6 +216,40 @@ metrics:
       python: {code: "6 * 7 # ", pad_to: 1000000, text: "42"}
       bash: {code: "echo 42 # ", pad_to: 1000000, stdout: "42\n"}
 
+  - name: script
+    title: A script of 24 lines
+    measure: cell
+    samples: 20
+    optional: true
+    cells:
+      python:
+        text: "42"
+        code: |
+          import collections
+          import json
+
+          def parse(line):
+              """One order a line: customer, item and amount."""
+              customer, item, amount = line.split(",")
+              return {"customer": customer.strip(), "item": item.strip(), "amount": int(amount)}
+
+          def totals(orders, key):
+              sums = collections.Counter()
+              for order in orders:
+                  if order["amount"] <= 0:
+                      raise ValueError(f"bad amount in {order!r}")
+                  sums[order[key]] += order["amount"]
+              return dict(sorted(sums.items()))
+
+          lines = ["a, tea, 12", "b, tea, 7", "a, rice, 20", "c, salt, 3"]
+          orders = [parse(line) for line in lines if line]
+          report = {key: totals(orders, key) for key in ("customer", "item")}
+
+          # Both views must agree.
+          restored = json.loads(json.dumps(report, indent=2))
+          assert sum(restored["customer"].values()) == sum(restored["item"].values())
+          sum(restored["item"].values())
+
   - name: results_50
     title: 50 results
     measure: cell

@@ -11,11 +11,11 @@ from typing import Any
 
 import zmq
 from ipykernel import kernelapp
-from ipykernel.compiler import XCachingCompiler
 from traitlets.config import Config
 
 from . import formatters, pictures
 from .kernel import Kernel, Publisher, Shell
+from .source import Compiler, Transformer
 
 # An image without one of these is merely not warm for it.
 PRELOADED = (
@@ -35,9 +35,9 @@ class App(kernelapp.IPKernelApp):
         """Makes no thread, socket or key."""
         self.init_profile_dir()
         self.init_pdb()
-        self.shell = Shell.instance(
-            parent=self, profile_dir=self.profile_dir, compiler_class=XCachingCompiler
-        )
+        self.log.setLevel(logging.CRITICAL)  # or each message makes records that nothing shows
+        self.shell = Shell.instance(parent=self, profile_dir=self.profile_dir, compiler_class=Compiler)
+        self.shell.input_transformer_manager = Transformer()
         self.init_path()
         formatters.install(self.shell)
 
@@ -64,7 +64,6 @@ def configuration() -> Config:
     config.InteractiveShell.colors = "nocolor"
     config.IPKernelApp.kernel_class = Kernel
     config.IPKernelApp.outstream_class = None
-    config.IPKernelApp.log_level = logging.CRITICAL
     return config
 
 

@@ -12,6 +12,7 @@ from ipykernel.ipkernel import IPythonKernel
 from ipykernel.zmqshell import ZMQInteractiveShell
 from traitlets import Type
 
+from .source import DisplayHook
 from .streams import Streams
 from .variables import scoped
 
@@ -39,6 +40,8 @@ class Publisher(IOPubThread):
 
 
 class Shell(ZMQInteractiveShell):
+    displayhook_class = Type(DisplayHook)
+
     def ask_exit(self) -> NoReturn:
         """exit() ends the cell as sys.exit() does. Stock, it answers ok and dies under the next cell."""
         raise SystemExit
@@ -48,6 +51,11 @@ class Shell(ZMQInteractiveShell):
         if self.kernel.interruptible_from and sys.exc_info()[0] is KeyboardInterrupt:
             kwargs["exception_only"] = True
         super().showtraceback(*args, **kwargs)
+
+    def should_run_async(self, raw_cell: str, **kwargs: Any) -> bool:
+        """Stock compiles the cell to find out, twice."""
+        cell = kwargs.get("transformed_cell") or raw_cell
+        return ("await" in cell or "async" in cell) and super().should_run_async(raw_cell, **kwargs)
 
     def init_environment(self) -> None:
         """Stock sets TERM, CLICOLOR and pagers, which would colour the output of child processes."""
