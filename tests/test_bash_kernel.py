@@ -280,6 +280,17 @@ def test_an_interrupt_ends_the_cell_and_keeps_the_state(bash, code):
     assert bash.run("set +e; g() { (exit 5); return; }; g; echo $? $BASH_COMMAND").stdout.startswith("5 echo")
 
 
+def test_an_interrupt_that_comes_before_the_shell_reaches_the_cell(bash):
+    # The trap holds the shell in the kernel's own lines that follow this cell, until it is signalled.
+    hold = '[[ $BASH_COMMAND != *"set +vx"* ]] || { trap - DEBUG; while :; do :; done; }'
+    assert bash.run(f"trap '{hold}' DEBUG") == Cell()
+    bash.send("sleep 600")
+    next(content for content in bash.messages() if "code" in content)
+    bash.process.send_signal(signal.SIGINT)
+    assert bash.collect() == Cell(status=130)
+    assert_intact(bash)
+
+
 def test_an_interrupt_kills_this_cells_processes_only(bash):
     old = bash.run("sleep 600 & echo $!").stdout
     new = bash.interrupt("a=$(setsid sleep 600 >/dev/null & echo $!); sleep 600 & echo $a $!; sleep 600")

@@ -189,11 +189,15 @@ static bool pipe_is_empty(int fd)
     return held == 0;
 }
 
+bool bash_has_read_all(const struct bash *bash)
+{
+    return evbuffer_get_length(bash->script.text) == 0 && pipe_is_empty(bash->script_pipe[0]);
+}
+
 /* In this order, since a step writes its report before its last line is read. */
 bool bash_is_starved(const struct bash *bash)
 {
-    return evbuffer_get_length(bash->script.text) == 0 && pipe_is_empty(bash->script_pipe[0]) &&
-           pipe_is_empty(bash->report_writer);
+    return bash_has_read_all(bash) && pipe_is_empty(bash->report_writer);
 }
 
 struct process *bash_process(const struct bash *bash)

@@ -25,6 +25,7 @@ struct script *bash_script(struct bash *bash);
 void bash_flush(struct bash *bash);
 /* Fills the file that the next STEP_RUN reads. False, with errno, on failure. */
 bool bash_load_cell(struct bash *bash, struct str code, const char *options);
-/* Whether bash has read the whole script, and has nothing more to report. */
+bool bash_has_read_all(const struct bash *bash);
+/* Whether it has, and has nothing more to report. */
 bool bash_is_starved(const struct bash *bash);
 struct process *bash_process(const struct bash *bash);

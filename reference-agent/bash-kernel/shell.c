@@ -140,8 +140,10 @@ static void advance(struct shell *shell)
 static void press_interrupt(struct shell *shell)
 {
     struct cell *cell = &shell->cell;
+    /* The trap also reports if it runs before the shell has reached the cell. */
+    bool unwound = cell->reported && bash_has_read_all(shell->bash);
 
-    if (interrupt_pass(&cell->interrupt, bash_process(shell->bash), cell->reported, clock_monotonic_ms()))
+    if (interrupt_pass(&cell->interrupt, bash_process(shell->bash), unwound, clock_monotonic_ms()))
         leave(shell);
     else
         wake_in(shell, cell->interrupt.pause_ms);
