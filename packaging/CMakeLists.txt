@@ -15,7 +15,7 @@ endfunction()
 ship(share/cellcheck conformance/cases conformance/contract conformance/drivers conformance/matrix
      conformance/workloads fixtures reference-agent/python vectors)
 ship(share/doc/cellcheck docs ci/workflows reports)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/cellcheck OPTIONAL)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/cellcheck)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/cellcheck RENAME copyright)
 
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME cellcheck)

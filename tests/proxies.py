@@ -2,13 +2,12 @@
 
 import asyncio
 import contextlib
-import shutil
 import socket
 import subprocess
 import threading
 import time
 
-from programs import wait_until
+from programs import HOME, wait_until
 
 RAYITO_PATHS = ":".join(f"/rayito.v1.{name}Service/" for name in ("Health", "Code", "Process"))
 
@@ -48,7 +47,7 @@ def tls_proxy(folder, agent):
     certify(folder, "server", "-CA", "ca.pem", "-CAkey", "ca.key", *leaf)
     path = str(folder / "tls")
     command = [
-        shutil.which("nghttpx") or "/usr/sbin/nghttpx",
+        HOME / "nghttpx/usr/sbin/nghttpx",
         "--conf=/dev/null",
         "--single-process",
         "--no-ocsp",
