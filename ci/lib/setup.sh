@@ -46,7 +46,7 @@ set_up_tools() {
     # Only unpacked, since installing it would start a service.
     [[ -x $cellcheck_home/nghttpx/usr/sbin/nghttpx ]] || (
         mkdir -p "$cellcheck_home/nghttpx"
-        cd "$cellcheck_home/nghttpx"
+        cd "$cellcheck_home/nghttpx" || exit
         apt-get download -qq -o APT::Sandbox::User="$(id -un)" nghttp2-proxy
         dpkg-deb --extract ./*.deb .
     )

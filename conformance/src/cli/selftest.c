@@ -42,7 +42,7 @@ static void tell_claim(const struct fault *fault, const struct claim *claim, str
         claim->test->base_id);
     if (doubtful)
         say(TINT_PLAIN, "was not measured: %s\n", claim->doubt ? claim->doubt : "interrupted");
-    else if (claim->fails_anyway)
+    else if (claim->caught_by)
         say(TINT_PLAIN, "fails without %s too, as %s by %s: %s\n", fault->name, claim->caught_by->id,
             claim->setting->contract, claim->fails_anyway);
     else
