@@ -25,7 +25,7 @@ struct launch {
 
 /* Borrows its arguments. */
 struct launcher *launcher_new(struct event_base *loop, const struct image *image, const char *runtime);
-/* Ends the fork servers. The kernels must be gone. */
+/* Ends the fork servers, and with them every kernel that they have forked. */
 void launcher_stop(struct launcher *launcher);
 void launcher_free(struct launcher *launcher);
 

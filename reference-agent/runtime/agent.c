@@ -199,6 +199,7 @@ void agent_shut_down(struct agent *agent, int exit_status)
     runtime->callbacks.on_closing(runtime->callbacks.arg);
     LIST_FOREACH(site, &runtime->sites, link)
         agent_close_tenant(agent, &site->tenant);
+    launcher_stop(runtime->launcher); /* or a kernel that waits to be forked would hold up the end */
 }
 
 static void on_signal(UNUSED evutil_socket_t signal, UNUSED short what, void *agent)
