@@ -43,8 +43,7 @@ static void tell_claim(const struct fault *fault, const struct claim *claim, str
     if (doubtful)
         say(TINT_PLAIN, "was not measured: %s\n", claim->doubt ? claim->doubt : "interrupted");
     else if (claim->caught_by)
-        say(TINT_PLAIN, "fails without %s too, as %s by %s: %s\n", fault->name, claim->caught_by->id,
-            claim->setting->contract, claim->fails_anyway);
+        say(TINT_PLAIN, "fails without %s too, %s\n", fault->name, claim->fails_anyway);
     else
         say(TINT_PLAIN, claim->tried ? "passes with %s\n" : "applies nowhere that %s is tried\n",
             fault->name);

@@ -220,7 +220,9 @@ static void on_control_end(void *arg, const struct job *job, json_t *attempt)
                 const json_t *failure = json_array_get(failures, j);
 
                 if (str_is(json_get_str(failure, "clause"), claim->clauses[0]))
-                    claim->fails_anyway = arena_dup(fault->arena, json_get_str(failure, "message"));
+                    claim->fails_anyway =
+                        arena_printf(fault->arena, "as %s by %s: %s", job->test->id, job->target->contract,
+                                     json_get_str(failure, "message").ptr);
             }
             if (result_verdict(attempt) == VERDICT_NOT_MEASURED) {
                 claim->caught_by = NULL;
