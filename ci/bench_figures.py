@@ -18,6 +18,7 @@ BENCHES = {
 }
 GRPC, HTTP, STOCK = "reference grpc", "reference http", "reference poly-stock grpc"
 BASE, BASELINE = "reference base grpc", "jupyter-client"
+OURS, E2B = "reference", "E2B"
 LANGUAGES = {"python": "Python", "bash": "bash", "javascript": "Deno"}
 ABSENT = "not measured"
 
@@ -45,8 +46,8 @@ AGAINST_BASELINE = [
     Row("bash", "first_cell", "bash", "bash: first cell, lazy", 1 / 100),
     Row("bash", "second_cell", "bash", "bash: second cell"),
     Row("bash", "steady_cell", "bash", "bash: steady cell", 1 / 100),
-    Row("bash", "seq_100000", "bash", "bash: seq 100000, every byte checked"),
-    Row("bash", "seq_100000_to_end", "bash", "… only its last number checked", 1 / 100),
+    Row("seq", "seq_100000", "bash", "bash: seq 100000, every byte checked"),
+    Row("seq", "seq_100000_to_end", "bash", "… only its last number checked", 1 / 100),
     Row("cells", "first_cell", "javascript", "Deno: first cell, lazy", 1.1),
     Row("cells", "second_cell", "javascript", "Deno: second cell"),
     Row("cells", "steady_cell", "javascript", "Deno: steady cell", 1.25),
@@ -95,7 +96,7 @@ def ratio(row: Row, target: str, vs: str) -> str:
         return ABSENT
     value, low, high = entry["ratio"], entry["low"], entry["high"]
     verdict = judged(low, high, row.limit)
-    if value < 1 and vs == BASELINE:
+    if value < 1 and vs in (BASELINE, E2B):
         return f"{figure(1 / value)}x faster ({figure(1 / high)} to {figure(1 / low)}){verdict}"
     return f"{figure(value)}x as long ({figure(low)} to {figure(high)}){verdict}"
 
@@ -146,11 +147,11 @@ def own_table() -> list[str]:
     variables = Row(
         "cells", "cell_with_variables", "python", "Python: a cell with variables and without", 1.25
     )
-    health = Row("cells", "health", None, "Health call")
+    health = Row("cells", "health", None, "Health call, which bounds what the harness adds")
     both = (GRPC, HTTP)
     rows = [
         [variables.label, goal(variables.limit), *(ratio(variables, target, target) for target in both)],
-        [health.label, "", *(median(health, target) for target in both)],
+        [health.label, "at most 0.2 ms", *(median(health, target) for target in both)],
     ]
     for language in ("python", "bash"):
         label = f"Added to it while {LANGUAGES[language]} writes 100 MB"
@@ -198,6 +199,19 @@ def recovery_table() -> list[str]:
     return table("Starting again", ["`poly`, gRPC", *LANGUAGES.values()], rows)
 
 
+def e2b_table() -> list[str]:
+    rows = []
+    for metric in BENCHES["e2b"]["metrics"]:
+        if metric["target"] != OURS:
+            continue
+        name, language = metric["name"], metric["language"]
+        starts_deno = language == "javascript" and name in ("new_context", "restart")
+        label = metric["title"] + (f" ({LANGUAGES[language]})" if language else "")
+        row = Row("e2b", name, language, label, None if starts_deno else 1 / 2)
+        rows.append([label, goal(row.limit), median(row, E2B), timed(row, OURS, E2B)])
+    return table("Against E2B's server", ["Measure", "Goal", "E2B", "`poly`, HTTP"], rows)
+
+
 def setting() -> list[str]:
     benches = BENCHES.values()
     machines = {"{cpus} cores of {processor}, {os} {arch}".format(**bench["machine"]) for bench in benches}
@@ -207,7 +221,7 @@ def setting() -> list[str]:
     days = {bench["started"][:10] for bench in benches}
     rounds = ", ".join(f"`{part}` {bench['rounds']}" for part, bench in BENCHES.items())
     return [
-        f"Measured by `ci/bench` on {', '.join(sorted(days))}, on {'; '.join(sorted(machines))}.",
+        f"Measured on {', '.join(sorted(days))}, on {'; '.join(sorted(machines))}.",
         f"Kernels: {'; '.join(sorted(versions))}. Rounds: {rounds}.",
         "The samples are in [reports/bench](../reports/bench).",
         "",
@@ -257,7 +271,8 @@ def chart() -> str:
 
 def main() -> None:
     page = ROOT / "docs/performance.md"
-    figures = "\n".join(setting() + baseline_table() + own_table() + launch_table() + recovery_table())
+    parts = setting, baseline_table, own_table, launch_table, recovery_table, e2b_table
+    figures = "\n".join(line for part in parts for line in part())
     between_marks = r"(?s)(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)"
     text = re.sub(between_marks, lambda _: f"\n{figures}\n", page.read_text(encoding="utf-8"))
     page.write_text(text, encoding="utf-8")
