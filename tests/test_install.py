@@ -30,6 +30,21 @@ def test_the_suite_runs_from_it(prefix, tmp_path):
     assert json.loads((tmp_path / "result.json").read_text())["summary"]["passed"] > 0
 
 
+def test_python_and_bash_work_before_the_kernels_are_added(prefix, tmp_path):
+    """The package brings only Debian's ipykernel, which is older than the pinned one."""
+    wanted = [
+        "python/ipython-syntax",
+        "env/no-leak-after-reset",
+        "timeout/enforced[sleep,python]",
+        "bash/exit-code",
+    ]
+    filters = [f"--filter={name}" for name in wanted]
+    command = [prefix / "bin/cellcheck", "run", "--strict", *filters, "--out", tmp_path]
+    output(*command, cwd=tmp_path, env={"PATH": os.defpath, "HOME": str(tmp_path)})
+    cases = json.loads((tmp_path / "result.json").read_text())["cases"]
+    assert {case["id"] for case in cases if case["verdict"] == "passed"} == set(wanted)
+
+
 def test_the_manual_holds_every_commands_flags(prefix):
     page = gzip.decompress((prefix / "share/man/man1/cellcheck.1.gz").read_bytes()).decode()
     for flag in ("--strict", "--rounds", "--baseline"):

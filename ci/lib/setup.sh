@@ -41,7 +41,7 @@ set_up() {
 # The linters, and what only the tests need.
 set_up_tools() {
     install_packages clang-format clang-tidy git libc-ares2 libcmocka-dev nghttp2-client openssl \
-        r-cran-irkernel shellcheck tinyproxy-bin
+        python3-ipykernel r-cran-irkernel shellcheck tinyproxy-bin
     fixtures/runtimes/install-venv ci/tools/python.txt "$cellcheck_home/tools"
     # Only unpacked, since installing it would start a service.
     [[ -x $cellcheck_home/nghttpx/usr/sbin/nghttpx ]] || (

@@ -31,6 +31,8 @@ PRELOADED = (
 class App(kernelapp.IPKernelApp):
     """Stock initialize(), in two halves and without the files that a cell could leave in the home folder."""
 
+    outstream_class = None  # the kernel opens streams of its own
+
     def prepare(self) -> None:
         """Makes no thread, socket or key."""
         self.init_profile_dir()
@@ -63,15 +65,7 @@ def configuration() -> Config:
     config.HistoryManager.enabled = False
     config.InteractiveShell.colors = "nocolor"
     config.IPKernelApp.kernel_class = Kernel
-    config.IPKernelApp.outstream_class = None
     return config
-
-
-def import_without_debugger() -> None:
-    """No dialect can reach ipykernel's debugger, and loading it is slow and writes to stderr."""
-    sys.modules["debugpy"] = None  # type: ignore[assignment]
-    importlib.import_module("ipykernel.debugger")
-    del sys.modules["debugpy"]
 
 
 def rehearse(shell: Any) -> None:
@@ -85,7 +79,6 @@ def rehearse(shell: Any) -> None:
 
 
 def warm_up() -> App:
-    import_without_debugger()
     os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")
     for name in PRELOADED:
         with suppress(ImportError, ValueError):
