@@ -113,10 +113,11 @@ static void record_health(struct recorder *recorder, json_t *health)
 
 void record_reply(struct recorder *recorder, const struct step *step, enum dialect dialect, json_t *reply)
 {
-    json_t *elapsed = json_object_get(reply, "elapsed_ns");
+    double elapsed = json_number_value(json_object_get(reply, "elapsed_ns"));
 
-    if (json_is_number(elapsed))
-        recorder_elapsed(recorder, (uint64_t)json_number_value(elapsed));
+    /* In place of a time that no call can take, our own stands. */
+    if (elapsed > 0 && elapsed < (double)INT64_MAX)
+        recorder_elapsed(recorder, (uint64_t)elapsed);
     if (json_is_string(json_object_get(reply, "raised"))) {
         record_exception(recorder, dialect, reply);
         return;
