@@ -3,8 +3,9 @@
 import os
 
 import pytest
+from documents import save
 from own_cases import Suite
-from programs import Agent
+from programs import Agent, cellcheck
 
 # No SDK may find its way to a cloud, a proxy or a metadata address.
 for name in list(os.environ):
@@ -44,3 +45,19 @@ def agent():
 @pytest.fixture
 def suite(tmp_path):
     return Suite(tmp_path)
+
+
+@pytest.fixture
+def gate(tmp_path):
+    """Gates folders of these documents, and gives the status and the output."""
+
+    def run(now, baseline=None, policy=None):
+        flags = ["--baseline", save(tmp_path / "then", **baseline)] if baseline else []
+        if policy:
+            (tmp_path / "policy.yaml").write_text(policy)
+            flags += ["--policy", tmp_path / "policy.yaml"]
+        done = cellcheck("gate", save(tmp_path / "now", **now), *flags)
+        assert done.stdout.startswith("PASS") == (done.returncode == 0)
+        return done.returncode, done.stdout + done.stderr
+
+    return run

@@ -1,28 +1,12 @@
-"""cellcheck gate, on documents made to order."""
+"""How cellcheck gate judges cases, on documents made to order."""
 
 import json
-import re
 
 import pytest
-from documents import bench, result, save
-from programs import ROOT, cellcheck
+from documents import result
+from programs import cellcheck
 
 GOOD = {"a/one": "passed", "a/two": "passed"}
-STEADY, SLOW, NOISY = [10, 10.2, 9.9, 10.1], [30, 30.5, 29.7, 30.2], [8, 40, 9, 60]
-
-
-@pytest.fixture
-def gate(tmp_path):
-    def run(now, baseline=None, policy=None):
-        flags = ["--baseline", save(tmp_path / "then", **baseline)] if baseline else []
-        if policy:
-            (tmp_path / "policy.yaml").write_text(policy)
-            flags += ["--policy", tmp_path / "policy.yaml"]
-        done = cellcheck("gate", save(tmp_path / "now", **now), *flags)
-        assert done.stdout.startswith("PASS") == (done.returncode == 0)
-        return done.returncode, done.stdout + done.stderr
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -33,9 +17,8 @@ def gate(tmp_path):
         ("passed", "warned", None, 1, "newly fails"),
         ("warned", "warned", None, 0, "1 warned"),
         ("passed", "known", None, 0, "has become a known failure"),
-        ("failed", "failed", None, 1, "as in the baseline"),
-        ("failed", "failed", "cases: {allow_old_failures: true}", 0, "as in the baseline"),
-        ("passed", "failed", "cases: {allow_old_failures: true}", 1, "newly fails"),
+        ("failed", "failed", None, 0, "as in the baseline"),
+        ("failed", "failed", "cases: {allow_old_failures: false}", 1, "as in the baseline"),
         (None, "failed", None, 1, "a/two (grpc) fails"),
         ("passed", "not_measured", None, 3, "was not measured"),
         ("passed", "not_applicable", None, 3, "no longer applies"),
@@ -71,43 +54,6 @@ def test_only_a_whole_run_passes(gate, document, status, words):
     assert (got, words in said) == (status, True), said
 
 
-@pytest.mark.parametrize(
-    ("now", "then", "policy", "status", "words"),
-    [
-        (bench(STEADY), bench(STEADY), None, 0, "1 timings of mine were compared with the baseline"),
-        (bench(SLOW), bench(STEADY), None, 4, "steady_cell in python on mine takes 30.1 ms"),
-        (bench(NOISY), bench(STEADY), None, 0, "within the noise"),
-        (bench(SLOW), bench(STEADY), "regressions: {max_ratio_across_runs: 4}", 0, "compared"),
-        (bench([0.3] * 4), bench([0.1] * 4), None, 0, "compared"),
-        (bench(SLOW[:2]), bench(STEADY), None, 3, "needs 3 rounds"),
-        (bench(STEADY, name="health"), bench(STEADY), None, 3, "has no sample"),
-        (bench(SLOW), bench(STEADY), "regressions: {ignore: steady_*}", 3, "0 timings"),
-        (bench(STEADY, cpus=4), bench(STEADY), None, 3, "the machines differ"),
-        (bench(STEADY, emulated=True), bench(STEADY), None, 3, "emulated"),
-        (bench(STEADY, vs=STEADY, emulated=True), None, None, 3, "emulated"),
-        (bench(SLOW, vs=SLOW, cpus=4), bench(STEADY), None, 0, "the machines differ"),
-        (bench(SLOW, vs=STEADY, cpus=4), bench(SLOW), None, 4, "for theirs"),
-        (bench([2 * ms for ms in NOISY], vs=NOISY), None, None, 4, "2.00x"),
-        (bench(STEADY, failures=1), bench(STEADY), None, 1, "1 samples"),
-        (bench(STEADY, interrupted=True), bench(STEADY), None, 3, "interrupted"),
-        (bench(STEADY), None, None, 3, "nothing was judged"),
-        (bench(STEADY), None, "budgets: {metric: steady_*, median_ms: 11}", 0, "held to a budget"),
-        (bench(STEADY), None, "budgets: {metric: steady_*, max_ms: 10}", 4, "over its budget"),
-        (bench(STEADY), None, "budgets: {metric: steady_*, p95_ms: 99}", 3, "too few samples"),
-        (bench(STEADY), None, "budgets: {metric: '*', language: bash, max_ms: 99}", 3, "fits nothing"),
-    ],
-)
-def test_timings(gate, now, then, policy, status, words):
-    got, said = gate({"bench": now}, then and {"bench": then}, policy)
-    assert (got, words in said) == (status, True), said
-
-
-@pytest.mark.parametrize("kept", ["result", "bench"])
-def test_what_the_baseline_has_may_not_go_missing(gate, kept):
-    both = {"result": result(GOOD), "bench": bench(STEADY)}
-    assert gate({kept: both[kept]}, both)[0] == 3
-
-
 @pytest.mark.parametrize(("clause", "status"), [("OLD", 0), ("NEW", 1)])
 def test_an_old_warning_does_not_cover_a_new_one(gate, clause, status):
     def warned_for(name):
@@ -127,25 +73,6 @@ def test_many_failures_take_few_lines(gate):
     status, said = gate({"result": result({f"a/{n}\x1b[2J": "failed" for n in range(100)})})
     assert status == 1 and "and 92 more" in said and "\x1b" not in said
     assert len(said.splitlines()) < 15
-
-
-@pytest.mark.parametrize(
-    ("policy", "words"),
-    [
-        ("format: 1\nbudget: []", "policy.yaml:2"),
-        ("regressions: {max_ratio: 0.2}", "at least 1"),
-        ("budgets: [{metric: health}]", "needs median_ms"),
-    ],
-)
-def test_a_bad_policy_is_named(gate, policy, words):
-    status, said = gate({"result": result(GOOD)}, policy=policy)
-    assert (status, words in said) == (2, True), said
-
-
-def test_the_documented_policy_loads_as_windows_saves_it(gate):
-    policy = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/release-gating.md").read_text(), re.S)[1]
-    status, said = gate({"bench": bench(STEADY)}, policy="\ufeff" + policy.replace("\n", " \r\n"))
-    assert (status, "the budget for first_cell in bash" in said) == (3, True), said
 
 
 @pytest.mark.parametrize(

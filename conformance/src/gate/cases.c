@@ -28,7 +28,7 @@ static bool has_run(const json_t *entry)
 }
 
 /* False if the result cannot speak for the whole suite. */
-static bool check_whole(struct findings *findings, const char *whose, const json_t *result)
+static bool check_whole(struct reasons *reasons, const char *whose, const json_t *result)
 {
     json_t *caveats = summary_caveats(result), *caveat;
     double planned = number_at(json_object_get(result, "plan"), "count");
@@ -37,7 +37,7 @@ static bool check_whole(struct findings *findings, const char *whose, const json
     if (json_array_size(caveats) == 0 && (double)count != planned)
         json_array_append_new(caveats, json_sprintf("it lists %zu of %.0f planned cases", count, planned));
     json_array_foreach(caveats, i, caveat)
-        findings_add(findings, FINDING_UNMEASURED, "the %s is refused: %s", whose, json_str(caveat).ptr);
+        reasons_add(reasons, REASON_UNMEASURED, "the %s is refused: %s", whose, json_str(caveat).ptr);
     bool whole = json_array_size(caveats) == 0;
     json_decref(caveats);
     return whole;
@@ -67,68 +67,68 @@ static bool newly_fails(const json_t *entry, const json_t *before)
 }
 
 /* `before` is the baseline's entry for the same case, or NULL. */
-static void judge_case(struct findings *findings, const struct policy *policy, const json_t *entry,
+static void judge_case(struct reasons *reasons, const struct policy *policy, const json_t *entry,
                        const json_t *before, bool strict)
 {
     enum verdict now = result_verdict(entry), then = result_verdict(before);
     char *name = name_of(entry), *reason = summary_reason(entry);
 
     if ((now == VERDICT_FAILED || now == VERDICT_WARNED) && newly_fails(entry, before))
-        findings_add(findings, FINDING_FAILED, "%s newly fails: %s", name, reason);
+        reasons_add(reasons, REASON_FAILED, "%s newly fails: %s", name, reason);
     else if (now == VERDICT_FAILED && then == VERDICT_FAILED)
-        findings_add(findings, policy->allow_old_failures ? FINDING_NOTE : FINDING_FAILED,
-                     "%s fails, as in the baseline: %s", name, reason);
+        reasons_add(reasons, policy->allow_old_failures ? REASON_NOTE : REASON_FAILED,
+                    "%s fails, as in the baseline: %s", name, reason);
     else if (now == VERDICT_FAILED)
-        findings_add(findings, FINDING_FAILED, "%s fails: %s", name, reason);
+        reasons_add(reasons, REASON_FAILED, "%s fails: %s", name, reason);
     else if (now == VERDICT_KNOWN && then == VERDICT_PASSED)
-        findings_add(findings, FINDING_NOTE, "%s has become a known failure: %s", name, reason);
+        reasons_add(reasons, REASON_NOTE, "%s has become a known failure: %s", name, reason);
     else if (now == VERDICT_NOT_MEASURED)
-        findings_add(findings,
-                     !strict && !has_run(before) && str_is(json_get_str(entry, "level"), "should")
-                         ? FINDING_NOTE
-                         : FINDING_UNMEASURED,
-                     "%s was not measured: %s", name, reason);
+        reasons_add(reasons,
+                    !strict && !has_run(before) && str_is(json_get_str(entry, "level"), "should")
+                        ? REASON_NOTE
+                        : REASON_UNMEASURED,
+                    "%s was not measured: %s", name, reason);
     else if (now == VERDICT_NOT_APPLICABLE && has_run(before) &&
              !policy_lists(policy->retired, text_at(entry, "id")))
-        findings_add(findings, FINDING_UNMEASURED, "%s ran in the baseline, but no longer applies: %s", name,
-                     reason);
+        reasons_add(reasons, REASON_UNMEASURED, "%s ran in the baseline, but no longer applies: %s", name,
+                    reason);
     free(name);
     free(reason);
 }
 
-void judge_cases(struct findings *findings, const struct policy *policy, const json_t *result,
+void judge_cases(struct reasons *reasons, const struct policy *policy, const json_t *result,
                  const json_t *baseline)
 {
     if (!result) {
-        findings_add(findings, baseline ? FINDING_UNMEASURED : FINDING_NOTE,
-                     "there is no result.json, so no case was judged");
+        reasons_add(reasons, baseline ? REASON_UNMEASURED : REASON_NOTE,
+                    "there is no result.json, so no case was judged");
         return;
     }
     json_t *now = cases_by_name(result), *then = cases_by_name(baseline), *item;
     char *counts = summary_counts(result);
-    bool whole = check_whole(findings, "result", result), ran = false;
+    bool whole = check_whole(reasons, "result", result), ran = false;
     const char *name;
     size_t i;
 
     if (baseline)
-        check_whole(findings, "baseline", baseline);
-    findings_add(findings, FINDING_NOTE, "%s%s", counts,
-                 baseline ? "" : "; there is no baseline to compare them with");
+        check_whole(reasons, "baseline", baseline);
+    reasons_add(reasons, REASON_NOTE, "%s%s", counts,
+                baseline ? "" : "; there is no baseline to compare them with");
     json_array_foreach(json_object_get(result, "problems"), i, item)
-        findings_add(findings, FINDING_FAILED, "%s", json_str(item).ptr);
+        reasons_add(reasons, REASON_FAILED, "%s", json_str(item).ptr);
     json_array_foreach(json_object_get(result, "cases"), i, item) {
         char *key = name_of(item);
 
-        judge_case(findings, policy, item, json_object_get(then, key), true_at(result, "strict"));
+        judge_case(reasons, policy, item, json_object_get(then, key), true_at(result, "strict"));
         ran |= has_run(item);
         free(key);
     }
     json_object_foreach(then, name, item)
         if (whole && has_run(item) && !json_object_get(now, name) &&
             !policy_lists(policy->retired, text_at(item, "id")))
-            findings_add(findings, FINDING_UNMEASURED, "%s ran in the baseline, but has vanished", name);
+            reasons_add(reasons, REASON_UNMEASURED, "%s ran in the baseline, but has vanished", name);
     if (!ran)
-        findings_add(findings, FINDING_UNMEASURED, "no case ran");
+        reasons_add(reasons, REASON_UNMEASURED, "no case ran");
     json_decref(now);
     json_decref(then);
     free(counts);

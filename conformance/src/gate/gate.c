@@ -21,14 +21,14 @@ static const char HELP[] =
 
 static int judge(const struct policy *policy, const struct documents *now, const struct documents *then)
 {
-    struct findings findings = { 0 };
+    struct reasons reasons = { 0 };
     struct evbuffer *out = buffer_new();
 
-    judge_cases(&findings, policy, now->result, then->result);
-    if (judge_speed(&findings, policy, now->bench, then->bench) == 0 && !now->result)
-        findings_add(&findings, FINDING_UNMEASURED,
-                     "nothing was judged; give a baseline or budgets, or use `bench --vs`");
-    int status = findings_conclude(&findings, out);
+    judge_cases(&reasons, policy, now->result, then->result);
+    if (judge_speed(&reasons, policy, now->bench, then->bench) == 0 && !now->result)
+        reasons_add(&reasons, REASON_UNMEASURED,
+                    "nothing was judged; give a baseline or budgets, or use `bench --vs`");
+    int status = reasons_conclude(&reasons, out);
     char *text = buffer_finish(out);
     fputs(text, stdout);
     free(text);

@@ -3,11 +3,11 @@
 
 #include <jansson.h>
 
-#include "gate/findings.h"
 #include "gate/policy.h"
+#include "gate/reasons.h"
 
-void judge_cases(struct findings *findings, const struct policy *policy, const json_t *result,
+void judge_cases(struct reasons *reasons, const struct policy *policy, const json_t *result,
                  const json_t *baseline);
 /* Returns how many comparisons and budgets it checked. */
-size_t judge_speed(struct findings *findings, const struct policy *policy, const json_t *bench,
+size_t judge_speed(struct reasons *reasons, const struct policy *policy, const json_t *bench,
                    const json_t *baseline);

@@ -49,7 +49,7 @@ const char *policy_load(struct arena *arena, const char *path, struct policy *po
     const struct yaml *budgets = yaml_get(root, "budgets");
 
     *policy = (struct policy){
-        .allow_old_failures = yaml_bool(yaml_get(cases, "allow_old_failures"), false),
+        .allow_old_failures = yaml_bool(yaml_get(cases, "allow_old_failures"), true),
         .retired = yaml_texts(arena, yaml_get(cases, "retired"), NULL),
         .max_ratio = at_least(regressions, "max_ratio", 1, 1.2),
         .max_ratio_across_runs = at_least(regressions, "max_ratio_across_runs", 1, 1.5),

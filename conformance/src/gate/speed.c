@@ -16,7 +16,7 @@ struct side {
 };
 
 struct gate {
-    struct findings *findings;
+    struct reasons *reasons;
     const struct policy *policy;
     struct arena *arena;
     size_t checks;
@@ -74,19 +74,19 @@ static bool compare_metric(struct gate *gate, struct side ours, struct side othe
     double now = stats_median(&a).value, before = stats_median(&b).value;
 
     if (their_rounds == 0)
-        findings_add(gate->findings, FINDING_NOTE, "%s was not compared: every sample of %s failed", what,
-                     against);
+        reasons_add(gate->reasons, REASON_NOTE, "%s was not compared: every sample of %s failed", what,
+                    against);
     else if (our_rounds == 0)
-        findings_add(gate->findings, FINDING_UNMEASURED, "%s has no sample, though %s has", what, against);
+        reasons_add(gate->reasons, REASON_UNMEASURED, "%s has no sample, though %s has", what, against);
     else if (our_rounds < MIN_ROUNDS || their_rounds < MIN_ROUNDS || isnan(ratio.low))
-        findings_add(gate->findings, FINDING_UNMEASURED, "%s needs %d rounds on each side to be compared",
-                     what, MIN_ROUNDS);
+        reasons_add(gate->reasons, REASON_UNMEASURED, "%s needs %d rounds on each side to be compared", what,
+                    MIN_ROUNDS);
     else if (ratio.value > limit && now - before >= gate->policy->min_difference_ms)
-        findings_add(gate->findings, ratio.low > limit ? FINDING_SLOWER : FINDING_NOTE,
-                     "%s%s takes %s ms, against %s for %s: %sx (%s to %s), where %gx is allowed",
-                     ratio.low > limit ? "" : "within the noise, ", what, figure_of(now).text,
-                     figure_of(before).text, against, figure_of(ratio.value).text, figure_of(ratio.low).text,
-                     figure_of(ratio.high).text, limit);
+        reasons_add(gate->reasons, ratio.low > limit ? REASON_SLOWER : REASON_NOTE,
+                    "%s%s takes %s ms, against %s for %s: %sx (%s to %s), where %gx is allowed",
+                    ratio.low > limit ? "" : "within the noise, ", what, figure_of(now).text,
+                    figure_of(before).text, against, figure_of(ratio.value).text, figure_of(ratio.low).text,
+                    figure_of(ratio.high).text, limit);
     samples_free(&a);
     samples_free(&b);
     return their_rounds > 0;
@@ -102,8 +102,8 @@ static void compare(struct gate *gate, struct side ours, struct side other)
         if (belongs(metric, other) && true_at(metric, "gated") &&
             !policy_lists(gate->policy->ignored_metrics, text_at(metric, "name")))
             count += compare_metric(gate, ours, other, metric);
-    findings_add(gate->findings, count > 0 ? FINDING_NOTE : FINDING_UNMEASURED,
-                 "%zu timings of %s were compared with %s", count, name_of(ours), against);
+    reasons_add(gate->reasons, count > 0 ? REASON_NOTE : REASON_UNMEASURED,
+                "%zu timings of %s were compared with %s", count, name_of(ours), against);
     gate->checks += count;
 }
 
@@ -170,23 +170,23 @@ static void judge_regressions(struct gate *gate, struct side ours, const json_t 
             continue;
         paired = true;
         if ((why = unlikeness(gate, ours, other)))
-            findings_add(gate->findings, FINDING_UNMEASURED, "%s cannot be compared with %s: %s",
-                         name_of(ours), name_of(other), why);
+            reasons_add(gate->reasons, REASON_UNMEASURED, "%s cannot be compared with %s: %s", name_of(ours),
+                        name_of(other), why);
         else
             compare(gate, ours, other);
     }
     if (!baseline) {
         if (!paired)
-            findings_add(gate->findings, FINDING_NOTE, "the timings of %s had nothing to be compared with",
-                         name_of(ours));
+            reasons_add(gate->reasons, REASON_NOTE, "the timings of %s had nothing to be compared with",
+                        name_of(ours));
         return;
     }
     other = (struct side){ baseline, counterpart(baseline, ours.target) };
     why = other.target ? unlikeness(gate, ours, other) : "it has no target of that dialect and SDK";
     if (why)
-        findings_add(gate->findings, paired ? FINDING_NOTE : FINDING_UNMEASURED,
-                     "the baseline's timings are refused for %s: %s%s", name_of(ours), why,
-                     paired ? "" : "; time both in one run with `bench --vs`");
+        reasons_add(gate->reasons, paired ? REASON_NOTE : REASON_UNMEASURED,
+                    "the baseline's timings are refused for %s: %s%s", name_of(ours), why,
+                    paired ? "" : "; time both in one run with `bench --vs`");
     else
         compare(gate, ours, other);
 }
@@ -205,19 +205,17 @@ static void judge_budget(struct gate *gate, struct side ours, const struct budge
             double value = number_at(metric, key), limit = budget->limits_ms[statistic];
 
             if (!isnan(limit) && isnan(value))
-                findings_add(gate->findings, FINDING_UNMEASURED,
-                             "%s has too few samples for its budget on %s", describe(gate, ours, metric),
-                             key);
+                reasons_add(gate->reasons, REASON_UNMEASURED, "%s has too few samples for its budget on %s",
+                            describe(gate, ours, metric), key);
             else if (value > limit)
-                findings_add(gate->findings, FINDING_SLOWER, "%s has %s %s, over its budget of %g",
-                             describe(gate, ours, metric), key, figure_of(value).text, limit);
+                reasons_add(gate->reasons, REASON_SLOWER, "%s has %s %s, over its budget of %g",
+                            describe(gate, ours, metric), key, figure_of(value).text, limit);
         }
         gate->checks++;
     }
     if (gate->checks == before)
-        findings_add(gate->findings, FINDING_UNMEASURED,
-                     "the budget for %s in %s fits nothing measured on %s", budget->metric, budget->language,
-                     name_of(ours));
+        reasons_add(gate->reasons, REASON_UNMEASURED, "the budget for %s in %s fits nothing measured on %s",
+                    budget->metric, budget->language, name_of(ours));
 }
 
 static void judge_target(struct gate *gate, struct side ours, const json_t *baseline)
@@ -227,44 +225,44 @@ static void judge_target(struct gate *gate, struct side ours, const json_t *base
 
     json_array_foreach(json_object_get(ours.bench, "metrics"), i, metric)
         if (belongs(metric, ours) && number_at(metric, "failures") > 0)
-            findings_add(gate->findings, FINDING_FAILED, "%.0f samples of %s failed: %s",
-                         number_at(metric, "failures"), describe(gate, ours, metric),
-                         text_at(metric, "first_failure"));
+            reasons_add(gate->reasons, REASON_FAILED, "%.0f samples of %s failed: %s",
+                        number_at(metric, "failures"), describe(gate, ours, metric),
+                        text_at(metric, "first_failure"));
     judge_regressions(gate, ours, baseline);
     size_t before = gate->checks;
     for (i = 0; i < gate->policy->budget_count; i++)
         judge_budget(gate, ours, &gate->policy->budgets[i]);
     if (gate->checks > before)
-        findings_add(gate->findings, FINDING_NOTE, "%zu timings of %s were held to a budget",
-                     gate->checks - before, name_of(ours));
+        reasons_add(gate->reasons, REASON_NOTE, "%zu timings of %s were held to a budget",
+                    gate->checks - before, name_of(ours));
 }
 
-size_t judge_speed(struct findings *findings, const struct policy *policy, const json_t *bench,
+size_t judge_speed(struct reasons *reasons, const struct policy *policy, const json_t *bench,
                    const json_t *baseline)
 {
     if (!bench) {
-        findings_add(findings, baseline || policy->budget_count > 0 ? FINDING_UNMEASURED : FINDING_NOTE,
-                     "there is no bench.json, so no timing was judged");
+        reasons_add(reasons, baseline || policy->budget_count > 0 ? REASON_UNMEASURED : REASON_NOTE,
+                    "there is no bench.json, so no timing was judged");
         return 0;
     }
-    struct gate gate = { .findings = findings, .policy = policy, .arena = arena_new() };
+    struct gate gate = { .reasons = reasons, .policy = policy, .arena = arena_new() };
     const json_t *target;
     size_t i;
 
     if (true_at(bench, "interrupted") || true_at(baseline, "interrupted"))
-        findings_add(findings, FINDING_UNMEASURED, "the %sbenchmark was interrupted",
-                     true_at(bench, "interrupted") ? "" : "baseline's ");
+        reasons_add(reasons, REASON_UNMEASURED, "the %sbenchmark was interrupted",
+                    true_at(bench, "interrupted") ? "" : "baseline's ");
     json_array_foreach(json_object_get(bench, "targets"), i, target) {
         if (*text_at(target, "problem"))
-            findings_add(findings, FINDING_UNMEASURED, "%s: %s", text_at(target, "name"),
-                         text_at(target, "problem"));
+            reasons_add(reasons, REASON_UNMEASURED, "%s: %s", text_at(target, "name"),
+                        text_at(target, "problem"));
         if (is_judged(target))
             judge_target(&gate, (struct side){ bench, target }, baseline);
     }
     json_array_foreach(json_object_get(baseline, "targets"), i, target)
         if (is_judged(target) && !counterpart(bench, target))
-            findings_add(findings, FINDING_UNMEASURED, "%s was timed in the baseline, but not now",
-                         text_at(target, "name"));
+            reasons_add(reasons, REASON_UNMEASURED, "%s was timed in the baseline, but not now",
+                        text_at(target, "name"));
     arena_free(gate.arena);
     return gate.checks;
 }

@@ -1,4 +1,4 @@
-#include "gate/findings.h"
+#include "gate/reasons.h"
 
 #include "common/buffer.h"
 #include "common/utf8.h"
@@ -9,34 +9,34 @@ enum { MAX_LINES = 8, MAX_LINE_BYTES = 240 };
 static const struct {
     const char *verdict, *label;
     int status;
-} kinds[FINDING_KINDS] = {
-    [FINDING_FAILED] = { "FAIL: the target does not conform", "failed", 1 },
-    [FINDING_SLOWER] = { "FAIL: the target is slower than the policy allows", "slower", 4 },
-    [FINDING_UNMEASURED] = { "FAIL: too little was measured to let this pass", "unmeasured", 3 },
-    [FINDING_NOTE] = { "PASS", "note", 0 },
+} kinds[REASON_KINDS] = {
+    [REASON_FAILED] = { "FAIL: the target does not conform", "failed", 1 },
+    [REASON_SLOWER] = { "FAIL: the target is slower than the policy allows", "slower", 4 },
+    [REASON_UNMEASURED] = { "FAIL: too little was measured to let this pass", "unmeasured", 3 },
+    [REASON_NOTE] = { "PASS", "note", 0 },
 };
 
-void findings_add(struct findings *findings, enum finding kind, const char *format, ...)
+void reasons_add(struct reasons *reasons, enum reason kind, const char *format, ...)
 {
     va_list args;
 
     va_start(args, format);
-    PUSH(findings->of[kind].lines, findings->of[kind].count) = xvasprintf(format, args);
+    PUSH(reasons->of[kind].lines, reasons->of[kind].count) = xvasprintf(format, args);
     va_end(args);
 }
 
-int findings_conclude(struct findings *findings, struct evbuffer *out)
+int reasons_conclude(struct reasons *reasons, struct evbuffer *out)
 {
-    enum finding gravest = 0;
+    enum reason gravest = 0;
 
-    while (gravest < FINDING_NOTE && findings->of[gravest].count == 0)
+    while (gravest < REASON_NOTE && reasons->of[gravest].count == 0)
         gravest++;
     evbuffer_add_printf(out, "%s\n", kinds[gravest].verdict);
-    for (enum finding kind = 0; kind < FINDING_KINDS; kind++) {
-        size_t count = findings->of[kind].count;
+    for (enum reason kind = 0; kind < REASON_KINDS; kind++) {
+        size_t count = reasons->of[kind].count;
 
         for (size_t i = 0; i < count; i++) {
-            char *line = findings->of[kind].lines[i];
+            char *line = reasons->of[kind].lines[i];
             struct str shown = utf8_prefix(str_from(line), MAX_LINE_BYTES);
 
             if (i < MAX_LINES) {
@@ -48,7 +48,7 @@ int findings_conclude(struct findings *findings, struct evbuffer *out)
         }
         if (count > MAX_LINES)
             evbuffer_add_printf(out, "  %-10s  and %zu more\n", kinds[kind].label, count - MAX_LINES);
-        free(findings->of[kind].lines);
+        free(reasons->of[kind].lines);
     }
     return kinds[gravest].status;
 }
