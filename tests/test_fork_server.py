@@ -40,7 +40,6 @@ def test_a_fork_has_its_own_folder_and_no_descriptor_of_the_server(start_agent, 
     [
         ("TZ=XYZ-9", "import time; print(time.tzname[0])", "XYZ"),
         ("PYTHONOPTIMIZE=1", "import sys; print(sys.flags.optimize)", "1"),
-        ("MPLBACKEND=pdf", "import matplotlib; print(matplotlib.get_backend())", "pdf"),
     ],
 )
 def test_a_variable_that_is_read_at_start_up_takes_effect(start_agent, variable, code, printed):

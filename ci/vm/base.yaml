@@ -2,7 +2,7 @@
 name: aarch64 VM
 contract: rayito-0.3
 image: base
-features: [python, commands, hooks, pause, snapshot, sandbox-envs, token, scientific]
+features: [python, commands, hooks, pause, snapshot, sandbox-envs, token, scientific, warm-stack]
 create: [./machine.py, create, base]
 pause: [./machine.py, pause]
 resume: [./machine.py, resume]

@@ -2,7 +2,7 @@
 name: aarch64 VM
 contract: rayito-0.3
 image: poly
-features: [python, bash, javascript, typescript, commands, hooks, pause, snapshot, sandbox-envs, token, scientific]
+features: [python, bash, javascript, typescript, commands, hooks, pause, snapshot, sandbox-envs, token, scientific, warm-stack]
 create: [./machine.py, create, poly]
 pause: [./machine.py, pause]
 resume: [./machine.py, resume]

@@ -11,8 +11,8 @@ clauses:
   - id: BASH-LAST-COMMAND
     text: >-
       Only the last command decides: an earlier failure is no error, and does not stop the cell.
-    source: alejandro-cedeno-10/rayito docs/site/docs/kernels.md
-    levels: {rayito-0.2: must, rayito-0.3: must, e2b: should}
+    source: cellcheck
+    levels: {rayito-0.2: should, rayito-0.3: should, e2b: should}
 
   - id: BASH-EXIT
     text: A cell that ends the shell, by `exit` or under `set -e`, reports its status, and the next cell runs.

@@ -95,9 +95,9 @@ clauses:
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
 
-  - id: ENV-CONTEXT-ANY
-    text: A context's variables may set anything, `MPLBACKEND` and Deno's own settings included.
-    source: cellcheck
+  - id: ENV-KERNEL-OWN
+    text: A context's variables change neither `MPLBACKEND` nor the settings that Deno's kernel starts with.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: should, rayito-0.2: should, rayito-0.3: should}
 
   - id: ENV-SANDBOX

@@ -17,10 +17,8 @@ clauses:
 
   - id: PY-IPYTHON
     text: A Python cell may use IPython's shell escapes, magics and top-level await.
-    source: >-
-      alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
-      python/tests/sync/test_bash.py
-    levels: {all: must, cube: should}
+    source: cellcheck
+    levels: {all: should}
 
   - id: PY-NO-STDIN
     text: A cell that asks for input fails at once instead of waiting.

@@ -24,10 +24,12 @@ clauses:
     anomalies: [bad_seq]
 
   - id: STREAM-SEQ-TRUNCATED
-    text: The error and the end that cut off a slow reader are numbered like any other event.
-    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    text: >-
+      The error and the end that cut off a slow reader have the number 0, so that a Reattach from the last
+      number plus 1 skips no event.
+    source: alejandro-cedeno-10/rayito crates/rayd/src/code/execute.rs
     levels: {rayito-0.1: should, rayito-0.2: should, rayito-0.3: should}
-    anomalies: [unnumbered]
+    anomalies: [numbered_cut]
 
   - id: STREAM-CHUNK
     text: An output chunk holds at most 64 KiB and does not split a UTF-8 character.

@@ -3,8 +3,8 @@ clauses:
   - id: TIMEOUT-ENFORCED
     text: A cell that outlasts its timeout ends with a timeout error, and the next cell runs.
     source: >-
-      alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; TencentCloud/CubeSandbox
-      examples/run-code-env-inheritance/README.md
+      alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md;
+      https://github.com/TencentCloud/CubeSandbox/pull/1323
     levels: {all: must, e2b: none, cube: should}
 
   - id: TIMEOUT-SHAPE

@@ -60,7 +60,7 @@ enum error_cause {
 
 struct cell_event {
     enum cell_event_kind kind;
-    uint64_t seq;    /* from 1; 0 for REFUSED */
+    uint64_t seq;    /* from 1; 0 for REFUSED, and for the ERROR and END that cut a reader off */
     int64_t unix_ns; /* STDOUT, STDERR */
 
     const char *execution_id; /* STARTED */

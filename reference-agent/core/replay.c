@@ -234,15 +234,12 @@ bool replay_congested(const struct replay *replay)
     return !LIST_EMPTY(&replay->readers);
 }
 
+/* The parting events are not the cell's, so they take no seq, and the reader can tell where it stopped. */
 static void cut_off(struct reader *reader)
 {
-    uint64_t seq = reader->unread->event->seq;
-    struct cell_event error =
-        cell_event_error(CAUSE_OUTPUT_TRUNCATED, "this stream fell more than 64 MiB behind the cell");
-
-    error.seq = seq;
-    part_with(reader, error);
-    part_with(reader, (struct cell_event){ .kind = EVENT_END, .seq = seq + 1 });
+    part_with(reader,
+              cell_event_error(CAUSE_OUTPUT_TRUNCATED, "this stream fell more than 64 MiB behind the cell"));
+    part_with(reader, (struct cell_event){ .kind = EVENT_END });
     send_away(reader);
 }
 

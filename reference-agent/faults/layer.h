@@ -79,8 +79,9 @@ struct tap {
     STAILQ_HEAD(, queued_event) queue;
     struct queued_event *taken;
     uint64_t next_seq;
-    size_t seen; /* a count for the `event` hook */
-    bool held;   /* the queue is not read until this is cleared, or tap_hold's time is up */
+    bool cut_off; /* the events that say so have no seq */
+    size_t seen;  /* a count for the `event` hook */
+    bool held;    /* the queue is not read until this is cleared, or tap_hold's time is up */
     struct event *timer;
 };
 

@@ -49,7 +49,8 @@ void tap_emit(struct tap *tap, struct cell_event event)
     struct queued_event *queued = NEW(struct queued_event);
     size_t size;
 
-    event.seq = event.kind == EVENT_REFUSED ? 0 : tap->next_seq++;
+    tap->cut_off |= event.kind == EVENT_ERROR && event.cause == CAUSE_OUTPUT_TRUNCATED && event.seq == 0;
+    event.seq = event.kind == EVENT_REFUSED || tap->cut_off ? 0 : tap->next_seq++;
     if (event.execution_id)
         event.execution_id = arena_dup(tap->arena, str_from(event.execution_id));
     queued->event = cell_event_copy(&event, &size);

@@ -124,11 +124,12 @@ static void read_kernel(struct image *image, size_t index, const struct yaml *en
     struct language *language = &image->languages[index];
 
     node =
-        yaml_map(node, YAML_KEYS("argv", "env", "requires", "install", "transport", "interrupt",
+        yaml_map(node, YAML_KEYS("argv", "env", "fixed_env", "requires", "install", "transport", "interrupt",
                                  "interrupt_every_ms", "ends_own_processes", "strip_ansi", "start_timeout_ms",
                                  "setup", "setup_file", "barrier", "reseed", "variables", "fork_server"));
     spec->argv = read_argv(image, yaml_need(node, "argv"));
     spec->env = read_env(image->arena, yaml_get(node, "env"));
+    spec->fixed_env = read_env(image->arena, yaml_get(node, "fixed_env"));
     spec->tcp = yaml_choice(yaml_get(node, "transport"), "transport", YAML_KEYS("ipc", "tcp"), 0);
     spec->interrupt_by_message =
         yaml_choice(yaml_get(node, "interrupt"), "interrupt mode", YAML_KEYS("signal", "message"), 0);

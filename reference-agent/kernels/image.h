@@ -7,8 +7,9 @@
 
 struct kernel_spec {
     const char *language;
-    const char **argv; /* lists end with NULL; argv[0] is an absolute path */
-    const char **env;  /* name, value, and so on */
+    const char **argv;      /* lists end with NULL; argv[0] is an absolute path */
+    const char **env;       /* name, value, and so on */
+    const char **fixed_env; /* likewise, but laid over the user's variables */
     bool tcp, interrupt_by_message, ends_own_processes, strip_ansi;
     uint64_t interrupt_every_ms, start_timeout_ms;
 

@@ -63,6 +63,8 @@ static struct vars environment(struct arena *arena, const struct launcher *launc
     for (const char **pair = launch->spec->env; *pair; pair += 2)
         vars_set(&vars, pair[0], fill(arena, launcher, launch, pair[1]));
     vars_merge(&vars, launch->vars);
+    for (const char **pair = launch->spec->fixed_env; *pair; pair += 2)
+        vars_set(&vars, pair[0], fill(arena, launcher, launch, pair[1]));
     return vars;
 }
 

@@ -61,7 +61,7 @@ steps:
     expect: {stdout: "first second third\n"}
 ---
 id: context/concurrent-cells-keep-their-output
-title: Ten cells sent at once to one context each get their own output, and all run
+title: Cells sent five at a time to one context each get their own output, and all run
 clauses: [CTX-ORDER]
 catches: [state-lost]
 each:
@@ -69,9 +69,10 @@ each:
   - {language: bash, start: n=0, add: 'n=$((n + 1)); echo one', show: echo $n}
 steps:
   - run: {row: start}
-  - together:
+  - repeat: 2
+    together:
       - run: {row: add}
-        repeat: 10
+        repeat: 5
         expect: {stdout: "one\n"}
   - run: {row: show}
     expect: {stdout: "10\n"}

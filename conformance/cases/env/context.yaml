@@ -38,21 +38,21 @@ steps:
   - run: import sys, time; print(time.strftime("%H %Z", time.localtime(0)), sys.flags.hash_randomization)
     expect: {stdout: "09 JST 0\n"}
 ---
-id: env/context-may-set-anything
-title: A context's variables win over the kernel's own defaults
-clauses: [ENV-CONTEXT-ANY]
+id: env/kernel-keeps-its-settings
+title: The kernel's own settings win over a context's variables
+clauses: [ENV-KERNEL-OWN]
 needs: {row: needs}
 context: {envs: {row: envs}}
 each:
   - language: python
     needs: scientific
-    envs: {MPLBACKEND: svg}
-    show: import matplotlib; print(matplotlib.get_backend())
-    stdout: "svg\n"
+    envs: {HUE: teal, MPLBACKEND: svg}
+    show: import matplotlib, os; print(os.getenv("HUE"), "inline" in matplotlib.get_backend())
+    stdout: "teal True\n"
   - language: typescript
-    envs: {NO_COLOR: mine, DENO_NO_UPDATE_CHECK: mine}
-    show: console.log(Deno.env.get("NO_COLOR"), Deno.env.get("DENO_NO_UPDATE_CHECK"))
-    stdout: "mine mine\n"
+    envs: {HUE: teal, NO_COLOR: mine, DENO_NO_UPDATE_CHECK: mine}
+    show: console.log(...["HUE", "NO_COLOR", "DENO_NO_UPDATE_CHECK"].map((name) => Deno.env.get(name)))
+    stdout: "teal 1 1\n"
 steps:
   - run: {row: show}
     expect: {stdout: {row: stdout}}

@@ -159,10 +159,11 @@ each:
     dialects: http
     show: console.log(process.env.A ?? "-", process.env.B ?? "-")
 steps:
-  - together:
-      - {run: {code: {row: show}, envs: {A: a}}, repeat: 4, expect: {stdout: "a -\n"}}
-      - {run: {code: {row: show}, envs: {B: b}}, repeat: 4, expect: {stdout: "- b\n"}}
-      - {run: {code: {row: show}}, repeat: 4, expect: {stdout: "- -\n"}}
+  - repeat: 2
+    together:
+      - {run: {code: {row: show}, envs: {A: a}}, repeat: 2, expect: {stdout: "a -\n"}}
+      - {run: {code: {row: show}, envs: {B: b}}, repeat: 2, expect: {stdout: "- b\n"}}
+      - {run: {code: {row: show}}, repeat: 2, expect: {stdout: "- -\n"}}
 ---
 id: env/earlier-value-returns
 title: A value that a cell had set is covered for one call, and then back

@@ -11,7 +11,7 @@ id: python/stack-is-warm
 title: The scientific stack is already loaded
 clauses: [PY-WARM]
 catches: [stack-cold]
-needs: [scientific]
+needs: [warm-stack]
 steps:
   - run: import sys; print({"numpy", "pandas", "matplotlib.pyplot"} - set(sys.modules))
     expect: {stdout: "set()\n"}

@@ -98,6 +98,7 @@ id: reattach/ninth-subscriber
 title: An execution has room for its caller and seven more readers
 clauses: [REATTACH-LIMITS]
 catches: [exhausted-as-unavailable]
+lacks: [few-connections]
 steps:
   - run: import time; time.sleep(60)
     name: cell

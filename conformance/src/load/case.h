@@ -47,6 +47,7 @@ struct case_step {
     const struct yaml *code, *cwd, *body, *envs, *headers, *fields;
     struct reference context, execution;
     bool context_of_run; /* `context` names the run to reattach to */
+    bool from_next_seq;  /* it goes on where that run's stream stopped */
     struct expectation *expectations;
     size_t expectation_count;
     bool until;

@@ -163,6 +163,15 @@ static struct str read_language(const struct case_reader *reader, enum operation
     return !node && op == OP_CREATE_CONTEXT ? str_from(reader->test->language) : optional_bytes(node);
 }
 
+static void read_from_seq(struct case_step *step, const struct yaml *node)
+{
+    step->from_next_seq = node && str_is(node->text, "next");
+    if (!step->from_next_seq)
+        step->request.from_seq = yaml_uint(node, UINT64_MAX, 0);
+    else if (step->execution.kind != REFER_STEP)
+        yaml_fail(node, "`next` needs `execution` to name a step");
+}
+
 void request_read(struct case_reader *reader, struct case_step *step, const struct yaml *arguments)
 {
     static const char *const hooks[] = { "ready", "validate", "run", "suspend", "resume", "terminate", NULL };
@@ -183,7 +192,7 @@ void request_read(struct case_reader *reader, struct case_step *step, const stru
     request->language = read_language(reader, op, yaml_get(map, "language"));
     request->timeout_ms = yaml_uint(yaml_get(map, "timeout_ms"), UINT64_MAX, 0);
     request->send_timeout = yaml_bool(yaml_get(map, "send_timeout"), false);
-    request->from_seq = yaml_uint(yaml_get(map, "from_seq"), UINT64_MAX, 0);
+    read_from_seq(step, yaml_get(map, "from_seq"));
     request->delay_ms = yaml_uint(yaml_get(map, "delay_ms"), MAX_PAUSE_MS, 0);
     request->method = yaml_text(yaml_get(map, "method"), NULL);
     if (op == OP_RAW)
@@ -207,6 +216,11 @@ struct step request_build(struct arena *arena, const struct case_step *step, con
     request.envs = pairs_build(arena, step->envs, earlier, &request.env_count);
     request.headers = pairs_build(arena, step->headers, earlier, &request.header_count);
     request.fields = step->fields ? json_parse(step->fields->text, NULL) : NULL;
+    if (step->from_next_seq) {
+        const json_t *run = json_object_get(earlier, step->execution.text.ptr);
+
+        request.from_seq = 1 + (uint64_t)json_integer_value(json_object_get(run, "last_seq"));
+    }
     return request;
 }
 

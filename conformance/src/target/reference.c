@@ -98,8 +98,10 @@ static void note_features(struct target *target, const struct contract *contract
                 target->arena, "%s%s", names_have(language_names, *languages) ? "" : "x-", *languages);
     for (; *own; own++)
         PUSH(features.words, features.count) = *own;
-    if (has_pinned_kernels(target))
+    if (has_pinned_kernels(target)) {
         PUSH(features.words, features.count) = "scientific";
+        PUSH(features.words, features.count) = "warm-stack";
+    }
     PUSH(features.words, features.count) = NULL;
     target->features = arena_adopt(target->arena, features.words);
 }

@@ -54,6 +54,7 @@ enum outcome {
     X(LATE_REFUSAL, "late_refusal") /* a refusal followed events, and not for a suspend or shutdown */ \
     X(BAD_SEQ, "bad_seq")           /* gRPC: a gap or repeat, or a keepalive with a number */ \
     X(UNNUMBERED, "unnumbered")     /* gRPC: OutputTruncated or its `end` has seq 0 */ \
+    X(NUMBERED_CUT, "numbered_cut") /* gRPC: either has another seq */ \
     X(BAD_ID, "bad_id")             /* gRPC: the execution id is not exec- and 16 hex digits */ \
     X(BIG_CHUNK, "big_chunk")       /* a chunk of output exceeds 64 KiB */ \
     X(BAD_UTF8, "bad_utf8")         /* a chunk is not UTF-8 by itself */ \

@@ -45,6 +45,9 @@ static void check_seq(struct recorder *recorder, enum seen_kind kind, uint64_t s
     } else if (seq == 0 && seen->outcome == OUTCOME_OUTPUT_TRUNCATED) {
         recorder_anomaly(recorder, ANOMALY_UNNUMBERED, "%s has seq 0", seen_kind_name(kind));
     } else {
+        if (seen->outcome == OUTCOME_OUTPUT_TRUNCATED)
+            recorder_anomaly(recorder, ANOMALY_NUMBERED_CUT, "%s has seq %" PRIu64, seen_kind_name(kind),
+                             seq);
         if (seq == 0 || (due != 0 && seq != due))
             recorder_anomaly(recorder, ANOMALY_BAD_SEQ, "%s has seq %" PRIu64 " after %" PRIu64,
                              seen_kind_name(kind), seq, due ? due - 1 : 0);

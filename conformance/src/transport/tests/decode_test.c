@@ -148,6 +148,8 @@ TEST(each_irregular_stream_has_its_one_anomaly)
           STR(MESSAGE_STARTED "\0\0\0\0\x09\x0a\x05\x0a\x01\xc3\x10\x01\x40\x02" MESSAGE_END) },
         { ANOMALY_UNNUMBERED, MESSAGES,
           STR(MESSAGE_STARTED "\0\0\0\0\x13\x22\x11\x0a\x0fOutputTruncated\0\0\0\0\x02\x2a\x00") },
+        { ANOMALY_NUMBERED_CUT, MESSAGES,
+          STR(MESSAGE_STARTED "\0\0\0\0\x15\x22\x11\x0a\x0fOutputTruncated\x40\x02" MESSAGE_END) },
     };
 
     for (size_t i = 0; i < COUNT(rows); i++) {
