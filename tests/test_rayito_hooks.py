@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 from programs import Agent, wait_until
-from rayito.v1 import lifecycle_pb2
+from rayito.v1 import lifecycle_pb2, lifecycle_pb2_grpc
 from rayito_local import HOOK_PATH, HOOKS, Stubs, hook, refusal
 
 SECRET = bytes(range(32))
@@ -83,3 +83,36 @@ def test_another_local_user_is_refused(start_agent):
     assert "peer_refused" in as_nobody(send + "; cat <&3")
     as_nobody(send)  # a socket that its owner has closed is listed as root's
     assert run(agent) == "installed"
+
+
+def test_set_timeout_reopens_an_expired_sandbox(start_agent):
+    agent = start_agent(*HOOKS, "--image", "base")
+    stubs = Stubs(agent, TOKEN)
+    lifecycle = lifecycle_pb2_grpc.LifecycleServiceStub(stubs.channel)
+
+    def set_timeout(seconds, mode=lifecycle_pb2.TIMEOUT_MODE_AT_LEAST):
+        request = lifecycle_pb2.SetTimeoutRequest(timeout_ms=seconds * 1000, mode=mode)
+        return lifecycle.SetTimeout(request, metadata=stubs.auth)
+
+    run(agent, lifecycle={"timeout_s": 1, "cap_s": 9000, "on_timeout": "pause", "auto_resume": False})
+    wait_until(lambda: stubs.health().lifecycle.phase == lifecycle_pb2.LIFECYCLE_PHASE_EXPIRED)
+    assert refusal(stubs.run, "1") == ("FAILED_PRECONDITION", "sandbox_timeout")
+    assert refusal(set_timeout, 0)[0] == "INVALID_ARGUMENT"
+    assert refusal(set_timeout, 9000)[1].startswith("timeout beyond cap")
+
+    state = set_timeout(5000)
+    assert (state.phase, state.extensions) == (lifecycle_pb2.LIFECYCLE_PHASE_ACTIVE, 1)
+    assert stubs.stdout("print(1)") == "1\n"
+    assert set_timeout(2000) == state
+    assert set_timeout(2000, lifecycle_pb2.TIMEOUT_MODE_EXACT).deadline_unix_ms < state.deadline_unix_ms
+
+
+def test_resume_reopens_an_expired_sandbox_that_asked_for_it(start_agent):
+    agent = start_agent(*HOOKS, "--image", "base")
+    stubs = Stubs(agent, TOKEN)
+    run(agent, lifecycle={"timeout_s": 1, "cap_s": 9000, "on_timeout": "pause", "auto_resume": True})
+    wait_until(lambda: stubs.health().lifecycle.phase == lifecycle_pb2.LIFECYCLE_PHASE_EXPIRED)
+    hook(agent, "suspend")
+    hook(agent, "resume")
+    assert stubs.health().lifecycle.timeout_ms == 300_000
+    assert stubs.stdout("print(1)") == "1\n"

@@ -17,6 +17,13 @@ clauses:
     source: alejandro-cedeno-10/rayito crates/rayd/src/hooks/mod.rs
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
 
+  - id: HOOK-RUN-NOT-READY
+    text: >-
+      From the moment that `run` has answered until the default kernel has been replaced, `kernel_ready` is
+      false.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
   - id: HOOK-RUN-BAD
     text: A `run` with a bad payload is used up, and leaves the sandbox with no token.
     source: alejandro-cedeno-10/rayito crates/rayd/src/hooks/mod.rs
@@ -64,12 +71,47 @@ clauses:
 
   - id: PAUSE-RESEED
     text: >-
-      `resume` reseeds `random` and `numpy.random` in every Python context, after its running cell if it has
-      one.
+      Soon after `resume`, `random` and `numpy.random` are reseeded in every Python context, after its running
+      cell if it has one.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: PAUSE-STATE-LOST
+    text: >-
+      If a kernel does not answer at `resume`, `kernel_state_lost` is true until the next one, and that
+      context alone is restarted.
+    source: alejandro-cedeno-10/rayito openspec/specs/suspend-resume/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
 
   - id: SNAPSHOT-FRESH
     text: Two sandboxes from one snapshot draw different random numbers and have different kernel keys.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: SANDBOX-TIMEOUT
+    text: >-
+      Past the deadline that `run` set, open cell streams end and calls other than Health are refused as a
+      failed precondition, with the message `sandbox_timeout`.
+    source: alejandro-cedeno-10/rayito openspec/specs/sandbox-timeout/spec.md
+    levels: {rayito-0.3: must}
+
+  - id: SANDBOX-USER
+    text: >-
+      Cells and commands run as the sandbox's default user, and unless told otherwise start in its home or in
+      the directory that `run` named.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: SIDECAR-DEATH
+    text: >-
+      If the process that supervises the kernels dies, every cell ends with `KernelDied`, created contexts are
+      forgotten, and `kernel_ready` is false until the default context is back with the sandbox's variables.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: SIDECAR-NOT-READY
+    text: >-
+      While that process is being replaced, a cell is refused as unavailable, with a message that starts
+      `kernel not ready`.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}

@@ -32,3 +32,28 @@ clauses:
     text: An execution takes 8 subscribers, and a sandbox keeps at most 32 ended executions.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REATTACH-EXPIRY
+    text: >-
+      An ended execution can be reattached for 30 s, and is then not found.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REATTACH-KEEPALIVE
+    text: >-
+      A reattached stream gets a keepalive after 5 s of silence.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REATTACH-BESIDE-STALLED
+    text: >-
+      A reader that keeps up gets every event and the real end, even while another reads nothing.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+
+  - id: REATTACH-AFTER-CUT
+    text: >-
+      A cell runs on when its reader is cut off, and can be reattached; events that are no longer kept are out
+      of range, and never skipped.
+    source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
+    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}

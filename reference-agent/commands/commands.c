@@ -111,19 +111,30 @@ struct command_refusal commands_signal(struct commands *commands, uint32_t pid, 
     return command && command_signal(command, signal) ? accepted : not_found;
 }
 
-size_t commands_suspend(struct commands *commands)
+size_t commands_dismiss(struct commands *commands, enum command_end why)
 {
     struct command *command;
     size_t ended = 0;
 
+    TAILQ_FOREACH(command, &commands->list, link) {
+        if (command->output)
+            ended += command_output_cut(command->output, why);
+    }
+    return ended;
+}
+
+size_t commands_suspend(struct commands *commands)
+{
+    struct command *command;
+
     if (commands->suspended)
         return 0;
     commands->suspended = true;
-    TAILQ_FOREACH(command, &commands->list, link) {
-        if (command->output)
-            ended += command_output_cut(command->output, COMMAND_SUSPENDING);
+
+    size_t ended = commands_dismiss(commands, COMMAND_SUSPENDING);
+
+    TAILQ_FOREACH(command, &commands->list, link)
         command_suspend(command);
-    }
     return ended;
 }
 

@@ -81,6 +81,8 @@ void command_stream_close(struct command_stream *stream);
 
 /* Signals the command's process group. */
 struct command_refusal commands_signal(struct commands *commands, uint32_t pid, int signal);
+/* Ends every stream with `why`, and returns their number. The commands run on. */
+size_t commands_dismiss(struct commands *commands, enum command_end why);
 /* Ends every stream with COMMAND_SUSPENDING, refuses new ones and stops the clock of timeouts. Returns
  * the number of streams that it ended. */
 size_t commands_suspend(struct commands *commands);

@@ -171,6 +171,9 @@ static void pass_deadline(struct cell *cell)
     } else {
         cell->deadline_ms = NEVER;
         cell->timed_out = cell->timeout_ms > 0;
+        /* After a hang-up, a queued cell is most likely the same caller's next try. */
+        if (cell->timed_out)
+            context_drop_queue(cell->context);
         context_replace_kernel(cell->context, CAUSE_TIMEOUT);
     }
 }

@@ -4,12 +4,14 @@
  *
  * A kernel may also go by itself, from any state. The next one starts only when the last is gone. */
 #include <stdio.h>
+#include <string.h>
 
 #include "common/mem.h"
 #include "core/state.h"
 
 #define RESTARTED "the context was restarted while the cell was running"
 #define DESTROYED "the context was destroyed while the cell was running"
+#define ABANDONED "the process that supervised a kernel has ended"
 
 struct context_info context_describe(const struct context *context)
 {
@@ -133,18 +135,27 @@ void context_replace_kernel(struct context *context, enum error_cause cause)
     }
 }
 
-void context_restart(struct context *context)
+static void fail_queue(struct context *context, enum error_cause cause, const char *value)
 {
     while (!TAILQ_EMPTY(&context->queue))
-        cell_fail(TAILQ_FIRST(&context->queue), CAUSE_KERNEL_RESTARTED, RESTARTED);
+        cell_fail(TAILQ_FIRST(&context->queue), cause, value);
+}
+
+void context_drop_queue(struct context *context)
+{
+    fail_queue(context, CAUSE_KERNEL_RESTARTED, RESTARTED);
+}
+
+void context_restart(struct context *context)
+{
+    context_drop_queue(context);
     context->owes_notice = false;
     context_replace_kernel(context, CAUSE_KERNEL_RESTARTED);
 }
 
 void context_destroy(struct context *context)
 {
-    while (!TAILQ_EMPTY(&context->queue))
-        cell_fail(TAILQ_FIRST(&context->queue), CAUSE_CONTEXT_DESTROYED, DESTROYED);
+    fail_queue(context, CAUSE_CONTEXT_DESTROYED, DESTROYED);
     context->doomed = true;
     if (context->sandbox->closing)
         answer(context, REFUSED_TERMINATING);
@@ -154,6 +165,37 @@ void context_destroy(struct context *context)
     }
     answer(context, NOT_REFUSED);
     context_free(context);
+}
+
+/* As if its kernel had died. Only a pre-started default context gets another; any other is forgotten. */
+static void abandon(struct context *context)
+{
+    char default_id[CONTEXT_ID_MAX + 1];
+
+    if (context->doomed)
+        return;
+    sandbox_default_id(context->sandbox, context->language, default_id);
+    fail_queue(context, CAUSE_KERNEL_DIED, ABANDONED);
+    answer(context, REFUSED_STARTING_OVER);
+    context->needed = context->language->prestart && strcmp(context->id, default_id) == 0;
+    context->doomed = !context->needed;
+    if (context->doomed && context->state == KERNEL_NONE)
+        context_free(context);
+    else
+        context_replace_kernel(context, CAUSE_KERNEL_DIED);
+}
+
+void context_supervisor_lost(struct context *context)
+{
+    struct sandbox *sandbox = context->sandbox;
+
+    if (sandbox->closing)
+        return;
+    sandbox->starting_over = sandbox->lost_state = true;
+    for (struct context *each = TAILQ_FIRST(&sandbox->contexts), *next; each; each = next) {
+        next = TAILQ_NEXT(each, link);
+        abandon(each);
+    }
 }
 
 void context_kernel_ready(struct context *context)
@@ -166,6 +208,7 @@ void context_kernel_ready(struct context *context)
     context->state = KERNEL_READY;
     context->ever_ready = true;
     context->needed = false;
+    sandbox->starting_over &= !sandbox_ready(sandbox);
     answer(context, NOT_REFUSED);
     run_next(context);
     if (needed && sandbox_ready(sandbox))
@@ -181,7 +224,8 @@ static void fail_to_start(struct context *context)
     while (!TAILQ_EMPTY(&context->queue))
         cell_refuse(TAILQ_FIRST(&context->queue), refusal);
     answer(context, refusal);
-    /* One that stays tries again with its next cell. */
+    /* One that stays tries again with its next cell, which must therefore be let in. */
+    context->sandbox->starting_over = false;
     if (context->needed)
         host->settled(host, false);
     else if (!context->ever_ready)

@@ -31,6 +31,8 @@ struct host {
     /* While held, the running cell blocks when it writes. */
     void (*hold_output)(struct kernel *kernel, bool hold);
     void (*stop)(struct kernel *kernel);
+    /* Whether it lives but can answer nothing. */
+    bool (*is_frozen)(struct kernel *kernel);
 };
 
 struct sandbox_config {
@@ -50,5 +52,8 @@ void sandbox_free(struct sandbox *sandbox);
 void context_kernel_ready(struct context *context);
 /* The kernel and all its processes have ended, and their output has been delivered. */
 void context_kernel_gone(struct context *context, const char *how);
+/* What supervised the kernel has died. The sandbox starts over: every cell ends as if its kernel had died,
+ * and only the pre-started contexts remain. */
+void context_supervisor_lost(struct context *context);
 /* An event of the running cell: STARTED with its count, output, results, at most one ERROR, and END. */
 void context_cell_event(struct context *context, const struct cell_event *event);

@@ -13,8 +13,8 @@ enum refusal_kind {
     KIND_UNAVAILABLE,
 };
 
-/* The messages hold nothing that the caller sent. SDKs parse "suspending", "terminating" and the
- * prefix "kernel not ready". */
+/* The messages hold nothing that the caller sent. SDKs parse "suspending", "terminating",
+ * "sandbox_timeout" and the prefix "kernel not ready". */
 #define REFUSALS(X) \
     X(CODE_TOO_LARGE, INVALID_ARGUMENT, "code exceeds 1048576 bytes") \
     X(BAD_VARS, INVALID_ARGUMENT, \
@@ -37,6 +37,8 @@ enum refusal_kind {
     X(CONTEXT_BUSY, ABORTED, "context is being restarted or destroyed; retry") \
     X(SEQ_OUT_OF_RANGE, OUT_OF_RANGE, "from_seq is no longer retained, or lies in the future") \
     X(KERNEL_FAILED, UNAVAILABLE, "kernel not ready: it failed to start; the agent's log says why") \
+    X(STARTING_OVER, UNAVAILABLE, "kernel not ready: every kernel is being replaced") \
+    X(SANDBOX_TIMEOUT, FAILED_PRECONDITION, "sandbox_timeout") \
     X(SUSPENDING, UNAVAILABLE, "suspending") \
     X(TERMINATING, UNAVAILABLE, "terminating")
 

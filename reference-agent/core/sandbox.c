@@ -153,8 +153,7 @@ void sandbox_rotate(struct sandbox *sandbox, const struct vars *vars, const char
     }
 }
 
-/* Ends the streams of all cells that have not ended. */
-static size_t dismiss_readers(struct sandbox *sandbox, enum refusal refusal)
+size_t sandbox_dismiss_readers(struct sandbox *sandbox, enum refusal refusal)
 {
     struct context *context;
     struct cell *cell;
@@ -175,7 +174,7 @@ size_t sandbox_suspend(struct sandbox *sandbox)
         sandbox->suspended_at_ms = sandbox->host->now_ms(sandbox->host);
     sandbox->suspended = true;
     sandbox->lost_state = false;
-    return dismiss_readers(sandbox, REFUSED_SUSPENDING);
+    return sandbox_dismiss_readers(sandbox, REFUSED_SUSPENDING);
 }
 
 void sandbox_resume(struct sandbox *sandbox, bool reseed)
@@ -192,8 +191,16 @@ void sandbox_resume(struct sandbox *sandbox, bool reseed)
     sandbox_tick(sandbox);
 }
 
-bool sandbox_lost_state(const struct sandbox *sandbox)
+bool sandbox_check_kernels(struct sandbox *sandbox)
 {
+    struct context *context;
+
+    TAILQ_FOREACH(context, &sandbox->contexts, link) {
+        if (context->state == KERNEL_READY && sandbox->host->is_frozen(context->kernel)) {
+            sandbox->lost_state = true;
+            context_restart(context);
+        }
+    }
     return sandbox->lost_state;
 }
 
@@ -224,7 +231,7 @@ struct sandbox *sandbox_open(struct host *host, const struct sandbox_config *con
 void sandbox_close(struct sandbox *sandbox)
 {
     sandbox->closing = true;
-    dismiss_readers(sandbox, REFUSED_TERMINATING);
+    sandbox_dismiss_readers(sandbox, REFUSED_TERMINATING);
     for (struct context *context = TAILQ_FIRST(&sandbox->contexts), *next; context; context = next) {
         next = TAILQ_NEXT(context, link);
         context_destroy(context);

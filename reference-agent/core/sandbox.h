@@ -1,6 +1,7 @@
 /* A sandbox: contexts, their queues and variables. It does no I/O; its host (host.h) does. */
 #pragma once
 
+#include "core/refusal.h"
 #include "core/vars.h"
 
 enum { SANDBOX_MAX_CONTEXTS = 8 };
@@ -37,10 +38,13 @@ void sandbox_set_vars(struct sandbox *sandbox, const struct vars *vars);
 /* A fresh start after a snapshot: sets the variables and, unless NULL, the working directory, and
  * replaces every kernel. The sandbox is not ready until they are up. */
 void sandbox_rotate(struct sandbox *sandbox, const struct vars *vars, const char *workdir);
+/* Ends the streams of all cells that have not ended, and interrupts nothing. Returns their number. */
+size_t sandbox_dismiss_readers(struct sandbox *sandbox, enum refusal refusal);
 /* Ends every stream with REFUSED_SUSPENDING, interrupts nothing, refuses new streams and stops the
  * clock of timeouts. Returns the number of streams that it ended. */
 size_t sandbox_suspend(struct sandbox *sandbox);
 /* Undoes that. With `reseed`, kernels that can do so reseed their generators before their next cell. */
 void sandbox_resume(struct sandbox *sandbox, bool reseed);
-/* Whether a kernel has died since the last sandbox_suspend. */
-bool sandbox_lost_state(const struct sandbox *sandbox);
+/* Restarts each context whose kernel is frozen. Returns whether there was one, or a kernel has died since the
+ * last sandbox_suspend. */
+bool sandbox_check_kernels(struct sandbox *sandbox);

@@ -12,6 +12,13 @@ static enum refusal check_phase(const struct sandbox *sandbox)
     return sandbox->closing ? REFUSED_TERMINATING : sandbox->suspended ? REFUSED_SUSPENDING : NOT_REFUSED;
 }
 
+static enum refusal check_kernels(const struct sandbox *sandbox)
+{
+    return sandbox->closing         ? REFUSED_TERMINATING
+           : sandbox->starting_over ? REFUSED_STARTING_OVER
+                                    : NOT_REFUSED;
+}
+
 static bool is_context_id(struct str id)
 {
     for (size_t i = 0; i < id.len; i++) {
@@ -88,6 +95,8 @@ static struct stream *execute(UNUSED struct service *service, struct sandbox *sa
     enum refusal refusal = check_phase(sandbox);
 
     if (!refusal)
+        refusal = check_kernels(sandbox);
+    if (!refusal)
         refusal = place(sandbox, request, &context);
     if (refusal)
         return stream_refused(refusal);
@@ -135,8 +144,8 @@ static enum refusal check_new_context(struct sandbox *sandbox, const struct cont
 {
     const struct language *language = sandbox_language(sandbox, request->language);
 
-    if (sandbox->closing)
-        return REFUSED_TERMINATING;
+    if (check_kernels(sandbox))
+        return check_kernels(sandbox);
     if (!language)
         return REFUSED_UNKNOWN_LANGUAGE;
     if (request->cwd.len > 0 && (request->cwd.ptr[0] != '/' || str_has_nul(request->cwd)))
@@ -170,11 +179,11 @@ static void create_context(UNUSED struct service *service, struct sandbox *sandb
 static struct context *claim(struct sandbox *sandbox, struct str id, struct reply *reply)
 {
     struct context *context = is_context_id(id) ? sandbox_context(sandbox, id, STR(""), true) : NULL;
-    enum refusal refusal = sandbox->closing     ? REFUSED_TERMINATING
-                           : !is_context_id(id) ? REFUSED_BAD_CONTEXT_ID
-                           : !context           ? REFUSED_NO_CONTEXT
-                           : context->reply     ? REFUSED_CONTEXT_BUSY
-                                                : NOT_REFUSED;
+    enum refusal refusal = check_kernels(sandbox) ? check_kernels(sandbox)
+                           : !is_context_id(id)   ? REFUSED_BAD_CONTEXT_ID
+                           : !context             ? REFUSED_NO_CONTEXT
+                           : context->reply       ? REFUSED_CONTEXT_BUSY
+                                                  : NOT_REFUSED;
 
     if (refusal) {
         reply->done(reply, refusal, NULL);

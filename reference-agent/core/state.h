@@ -73,6 +73,7 @@ struct sandbox {
     struct cells ended; /* oldest first */
 
     bool suspended, closing, lost_state;
+    bool starting_over; /* it takes no call on a context until it is ready again */
     uint64_t suspended_at_ms, suspended_total_ms;
     uint64_t wake_ms;
 };
@@ -96,6 +97,8 @@ void context_enqueue(struct context *context, struct cell *cell);
 void context_release(struct context *context, struct cell *cell);
 /* Replaces the kernel. The running cell ends with `cause`; queued ones wait for the new kernel. */
 void context_replace_kernel(struct context *context, enum error_cause cause);
+/* Ends the queued cells as restarted, since the state that they were written for is about to go. */
+void context_drop_queue(struct context *context);
 /* These two end the queued cells as well. */
 void context_restart(struct context *context);
 void context_destroy(struct context *context);

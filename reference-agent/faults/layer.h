@@ -40,7 +40,8 @@ struct fault {
 };
 
 /* Each ends with an empty row. */
-extern const struct fault request_faults[], kernel_faults[], event_faults[], wire_faults[];
+extern const struct fault request_faults[], kernel_faults[], event_faults[], wire_faults[],
+    lifecycle_faults[];
 
 struct layer {
     const struct fault *fault;

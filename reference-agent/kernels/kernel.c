@@ -147,6 +147,9 @@ static void on_exited(void *arg, const struct process_exit *end)
         launch_process(kernel);
     } else if (end->failure != PROCESS_RAN) {
         end_kernel(kernel, xasprintf("kernel process could not run (%s)", strerror(end->error)));
+    } else if (end->unsupervised && kernel->ready && !kernel->fate) {
+        end_kernel(kernel, xstrdup("the kernel's keeper was killed"));
+        context_supervisor_lost(kernel->context);
     } else if (WIFSIGNALED(end->status)) {
         end_kernel(kernel, xasprintf("kernel process exited (signal %d)", WTERMSIG(end->status)));
     } else {
@@ -364,4 +367,9 @@ void kernel_hold_output(struct kernel *kernel, bool hold)
 {
     output_hold(kernel->outputs[0], hold);
     output_hold(kernel->outputs[1], hold);
+}
+
+bool kernel_is_frozen(struct kernel *kernel)
+{
+    return tree_is_stopped(process_pid(kernel->process));
 }

@@ -14,3 +14,4 @@ bool kernel_interrupt(struct kernel *kernel);
 void kernel_reseed(struct kernel *kernel);
 void kernel_hold_output(struct kernel *kernel, bool hold);
 void kernel_stop(struct kernel *kernel);
+bool kernel_is_frozen(struct kernel *kernel);

@@ -200,3 +200,10 @@ size_t tree_signal_all(pid_t root, int signal)
     free(table.entries);
     return signalled;
 }
+
+bool tree_is_stopped(pid_t pid)
+{
+    struct entry entry;
+
+    return read_entry(pid, &entry) && entry.state == 'T';
+}

@@ -24,3 +24,5 @@ size_t tree_signal_since(struct tree_mark mark, pid_t root, pid_t runner, int si
 size_t tree_signal_all(pid_t root, int signal);
 /* Whether the process is on a CPU or waiting for one. */
 bool tree_is_runnable(pid_t pid);
+/* Whether a signal has stopped it. */
+bool tree_is_stopped(pid_t pid);

@@ -8,6 +8,15 @@
 #include "rayito/rayito.h"
 #include "rayito/server.h"
 
+/* When the sandbox's time is up. It goes by the wall clock, which runs on while the machine is frozen. */
+struct deadline {
+    struct event *timer; /* NULL if `run` brought no lifecycle */
+    int64_t unix_ms, cap_unix_ms;
+    uint64_t timeout_ms;
+    uint32_t extensions;
+    bool expired;
+};
+
 struct rayito {
     struct agent *agent;
     struct service *service;
@@ -23,7 +32,8 @@ struct rayito {
     /* The hooks write these and Health reports them. */
     struct lifecycle lifecycle;
     struct payload payload;
-    int64_t run_unix_ms, clock_offset_ms;
+    struct deadline deadline;
+    int64_t clock_offset_ms;
     bool kernel_state_lost;
 };
 
@@ -61,5 +71,12 @@ void serve_send_signal(const struct call *call);
 struct hooks *hooks_new(struct rayito *rayito, int fd);
 /* Accepts NULL. */
 void hooks_free(struct hooks *hooks);
-/* When the agent ends the sandbox by itself; 0 for never. */
-int64_t hooks_deadline_unix_ms(const struct rayito *rayito);
+/* Ends the agent with this status, once what is being answered has had time to leave. */
+void hooks_terminate(struct hooks *hooks, int exit_status);
+
+/* For the `run` hook, the `resume` hook, and the dialect's end. */
+void deadline_start(struct rayito *rayito);
+void deadline_resume(struct rayito *rayito);
+void deadline_stop(struct rayito *rayito);
+void deadline_describe(const struct rayito *rayito, Rayito__LifecycleState *state);
+void serve_set_timeout(const struct call *call);

@@ -3,21 +3,6 @@
 #include "common/json.h"
 #include "rayito/dialect.h"
 
-/* The platform takes the last minute before the cap for itself. */
-enum { CAP_MARGIN_SECONDS = 60 };
-
-static void describe_lifetime(const struct rayito *rayito, Rayito__LifecycleState *state)
-{
-    state->deadline_unix_ms = hooks_deadline_unix_ms(rayito);
-    state->phase =
-        state->deadline_unix_ms ? RAYITO__LIFECYCLE_PHASE__ACTIVE : RAYITO__LIFECYCLE_PHASE__UNMANAGED;
-    if (!state->deadline_unix_ms)
-        return;
-    state->cap_unix_ms = rayito->run_unix_ms + (int64_t)(rayito->payload.cap_s - CAP_MARGIN_SECONDS) * 1000;
-    state->timeout_ms = rayito->payload.timeout_s * 1000;
-    state->on_timeout = RAYITO__TIMEOUT_ACTION__KILL;
-}
-
 void serve_health(const struct call *call)
 {
     const struct rayito *rayito = call->rayito;
@@ -39,7 +24,7 @@ void serve_health(const struct call *call)
     json_object_foreach(metadata, key, value)
         health.metadata[health.n_metadata++] = pb_entry(call->arena, str_from(key), json_str(value));
     if (rayito->generation->health_has_lifecycle) {
-        describe_lifetime(rayito, &lifetime);
+        deadline_describe(rayito, &lifetime);
         health.lifecycle = &lifetime;
         health.egress_enforcement = RAYITO__EGRESS_ENFORCEMENT__NONE;
         health.cpu_count = rayito->cpu_count;

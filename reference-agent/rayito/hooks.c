@@ -19,7 +19,6 @@ enum {
     VALIDATE_TIMEOUT_MS = 300 * 1000,
     REOPEN_SECONDS = 20,
     TERMINATE_DELAY_MS = 50,
-    EXIT_SANDBOX_TIMEOUT = 124,
 };
 
 struct hooks {
@@ -40,51 +39,25 @@ struct hook_call {
     json_t *reply;
 };
 
-static int64_t unix_ms(void)
-{
-    return clock_unix_ns() / 1000000;
-}
-
 static int64_t skew_ms(void)
 {
-    return unix_ms() - (int64_t)clock_monotonic_ms();
-}
-
-int64_t hooks_deadline_unix_ms(const struct rayito *rayito)
-{
-    const struct payload *payload = &rayito->payload;
-
-    /* A sandbox paused at its deadline could be reopened only by SetTimeout, which is not served. */
-    if (payload->timeout_s == 0 || payload->pause_at_timeout || !rayito->generation->health_has_lifecycle)
-        return 0;
-    return rayito->run_unix_ms + (int64_t)payload->timeout_s * 1000;
+    return clock_unix_ns() / 1000000 - (int64_t)clock_monotonic_ms();
 }
 
 static void on_exit_due(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
 {
     struct hooks *hooks = arg;
 
-    if (hooks->exit_status == EXIT_SANDBOX_TIMEOUT)
-        log_line("the sandbox has reached its lifecycle timeout");
-    hooks->rayito->lifecycle.phase = PHASE_TERMINATING;
     agent_shut_down(hooks->rayito->agent, hooks->exit_status);
 }
 
-static void exit_after(struct hooks *hooks, int64_t ms, int status)
+void hooks_terminate(struct hooks *hooks, int exit_status)
 {
-    struct timeval delay = clock_timeval(ms > 0 ? (uint64_t)ms : 0);
+    struct timeval delay = clock_timeval(TERMINATE_DELAY_MS);
 
-    hooks->exit_status = status;
+    hooks->rayito->lifecycle.phase = PHASE_TERMINATING;
+    hooks->exit_status = exit_status;
     event_add(hooks->exit, &delay);
-}
-
-/* The deadline is by the wall clock, which runs on while the machine is frozen. */
-static void watch_deadline(struct hooks *hooks)
-{
-    int64_t deadline = hooks_deadline_unix_ms(hooks->rayito);
-
-    if (deadline != 0)
-        exit_after(hooks, deadline - unix_ms(), EXIT_SANDBOX_TIMEOUT);
 }
 
 static const char *hook_ready(struct hooks *hooks, struct tenant *tenant, struct hook_call *call)
@@ -167,8 +140,7 @@ static const char *hook_run(struct hooks *hooks, struct tenant *tenant, struct h
         log_line("the run hook installed no token: %s", flaw);
     else if (rayito->token->state != TOKEN_DISABLED)
         *rayito->token = rayito->payload.token;
-    rayito->run_unix_ms = unix_ms();
-    watch_deadline(hooks);
+    deadline_start(rayito);
     stop_validation(hooks);
     vars_merge(&vars, &rayito->agent->options->vars);
     vars_merge(&vars, &rayito->payload.vars);
@@ -217,10 +189,10 @@ static const char *hook_resume(struct hooks *hooks, struct tenant *tenant, struc
     enum transition transition = lifecycle_resume(&rayito->lifecycle);
 
     if (transition == TRANSITION_CHANGED) {
-        rayito->kernel_state_lost = sandbox_lost_state(tenant->sandbox);
+        rayito->kernel_state_lost = sandbox_check_kernels(tenant->sandbox);
         rayito->clock_offset_ms = skew_ms() - hooks->skew_ms;
         reopen(hooks, tenant, true);
-        watch_deadline(hooks);
+        deadline_resume(rayito);
     }
     json_object_set_new(call->reply, "kernel_state_lost", json_boolean(rayito->kernel_state_lost));
     return transition_name(transition);
@@ -229,8 +201,7 @@ static const char *hook_resume(struct hooks *hooks, struct tenant *tenant, struc
 static const char *hook_terminate(struct hooks *hooks, UNUSED struct tenant *tenant,
                                   UNUSED struct hook_call *call)
 {
-    hooks->rayito->lifecycle.phase = PHASE_TERMINATING;
-    exit_after(hooks, TERMINATE_DELAY_MS, 0);
+    hooks_terminate(hooks, 0);
     return "terminating";
 }
 

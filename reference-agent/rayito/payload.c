@@ -49,6 +49,7 @@ static bool read_lifecycle(const json_t *block, struct payload *payload)
     const json_t *auto_resume = json_object_get(block, "auto_resume");
 
     payload->pause_at_timeout = str_is(action, "pause");
+    payload->auto_resume = json_is_true(auto_resume);
     return read_seconds(json_object_get(block, "timeout_s"), 1, &payload->timeout_s) &&
            read_seconds(json_object_get(block, "cap_s"), MIN_CAP_SECONDS, &payload->cap_s) &&
            payload->cap_s >= payload->timeout_s && json_is_boolean(auto_resume) &&

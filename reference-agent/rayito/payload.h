@@ -18,7 +18,7 @@ struct payload {
     uint64_t cpu_seconds; /* for each command; 0 for no limit */
     uint64_t timeout_s;   /* of the sandbox; 0 without a lifecycle block */
     uint64_t cap_s;
-    bool pause_at_timeout;
+    bool pause_at_timeout, auto_resume;
 };
 
 /* Fills an empty payload and returns NULL, or says what is wrong without quoting it. Then only

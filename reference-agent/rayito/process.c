@@ -8,6 +8,7 @@ enum { PROCESS_KEEPALIVE_MS = 30 * 1000 };
 struct process_feed {
     struct feed feed;
     struct command_stream *stream;
+    const struct deadline *deadline;
 };
 
 static void encode_end(const struct command_event *event, Rayito__ProcessEvent message, struct evbuffer *out)
@@ -20,6 +21,7 @@ static void encode_end(const struct command_event *event, Rayito__ProcessEvent m
         [COMMAND_TIMED_OUT] = { "timeout", "deadline_exceeded", "the command exceeded its timeout" },
         [COMMAND_SUSPENDING] = { "suspending", "suspending", "the sandbox is suspending; connect again" },
         [COMMAND_TRUNCATED] = { "output_truncated", "output_truncated", "this stream fell too far behind" },
+        [COMMAND_TERMINATING] = { "sandbox_timeout", "sandbox_timeout", "the sandbox's deadline has passed" },
     };
     Rayito__EndEvent end = RAYITO__END_EVENT__INIT;
     Rayito__StreamError error = RAYITO__STREAM_ERROR__INIT;
@@ -65,14 +67,15 @@ static void encode(const struct command_event *event, struct evbuffer *out)
 
 static enum feed_step step(struct feed *feed, struct outlet *outlet, struct evbuffer *scratch)
 {
-    const struct command_event *event =
-        command_stream_next(CONTAINER_OF(feed, struct process_feed, feed)->stream);
+    const struct process_feed *process = CONTAINER_OF(feed, struct process_feed, feed);
+    const struct command_event *event = command_stream_next(process->stream);
 
     if (!event)
         return FEED_EMPTY;
     if (event->kind == COMMAND_REFUSED) {
         finish_refused(outlet, event->refusal.kind, event->refusal.message);
-    } else if (event->kind == COMMAND_END && event->end == COMMAND_TERMINATING) {
+    } else if (event->kind == COMMAND_END && event->end == COMMAND_TERMINATING &&
+               !process->deadline->expired) {
         finish_status(outlet, GRPC_UNAVAILABLE, refusal_message(REFUSED_TERMINATING));
     } else {
         encode(event, scratch);
@@ -109,6 +112,7 @@ static struct process_feed *feed_new(const struct call *call, struct relay **rel
     struct process_feed *process = NEW(struct process_feed);
 
     process->feed = (struct feed){ step, keepalive, close_feed, PROCESS_KEEPALIVE_MS };
+    process->deadline = &call->rayito->deadline;
     *relay = relay_start(call->rayito->agent->loop, &process->feed, call->outlet);
     return process;
 }

@@ -27,6 +27,8 @@ static const struct method {
     { "/rayito.v1.ProcessService/Connect", &rayito__connect_request__descriptor, serve_connect, false },
     { "/rayito.v1.ProcessService/SendSignal", &rayito__send_signal_request__descriptor, serve_send_signal,
       false },
+    { "/rayito.v1.LifecycleService/SetTimeout", &rayito__set_timeout_request__descriptor, serve_set_timeout,
+      false },
 };
 
 void finish_status(struct outlet *outlet, enum grpc_status status, const char *text)
@@ -90,6 +92,8 @@ static void serve(struct rayito *rayito, const struct method *method, struct str
         finish_status(outlet, GRPC_INTERNAL, "the request is not this method's protobuf message");
     else if (!call.tenant && !method->is_open)
         finish_status(outlet, GRPC_UNAVAILABLE, refusal_message(REFUSED_TERMINATING));
+    else if (rayito->deadline.expired && !method->is_open && method->serve != serve_set_timeout)
+        finish_status(outlet, GRPC_FAILED_PRECONDITION, refusal_message(REFUSED_SANDBOX_TIMEOUT));
     else
         method->serve(&call);
     arena_free(call.arena);
@@ -119,8 +123,8 @@ static void on_request(void *arg, struct grpc_request *request, struct outlet *o
         finish_status(outlet, GRPC_UNAUTHENTICATED, token_message(verdict));
     else if (!method)
         finish_status(outlet, GRPC_UNIMPLEMENTED,
-                      "this agent serves only Health, CodeService, and ProcessService's Start, Connect and "
-                      "SendSignal");
+                      "this agent serves only Health, CodeService, SetTimeout, and ProcessService's Start, "
+                      "Connect and SendSignal");
     else if (request->flaw != GRPC_OK)
         finish_status(outlet, request->flaw, request->flaw_text);
     else
@@ -162,6 +166,7 @@ void rayito_free(struct rayito *rayito)
         return;
     grpc_server_free(rayito->server);
     hooks_free(rayito->hooks);
+    deadline_stop(rayito);
     payload_clear(&rayito->payload);
     free(rayito->language_rule);
     free(rayito);

@@ -145,6 +145,7 @@ static struct tenant *open_site(struct runtime *runtime, const char *home, const
         .reseed = kernel_reseed,
         .hold_output = kernel_hold_output,
         .stop = kernel_stop,
+        .is_frozen = kernel_is_frozen,
     };
     LIST_INSERT_HEAD(&runtime->sites, site, link);
     vars_merge(&base, &runtime->launcher->base);

@@ -1,7 +1,7 @@
 id: lifecycle/boot-sequence
 title: A sandbox goes through ready, validate and run, each once
-clauses: [HOOK-READY, HOOK-VALIDATE, HOOK-RUN]
-catches: [hooks-always-changed, validate-fails, run-twice]
+clauses: [HOOK-READY, HOOK-VALIDATE, HOOK-RUN, HOOK-RUN-NOT-READY]
+catches: [hooks-always-changed, validate-fails, run-twice, kernel-always-ready]
 needs: [wire]
 sandbox: {booting: true}
 steps:
@@ -18,8 +18,11 @@ steps:
     expect: {clause: HOOK-VALIDATE, outcome: ok, reply: {outcome: validated, phase: ready}}
   - run: {code: "1", context: none}
     expect: {clause: HOOK-RUN, outcome: unauthenticated}
-  - hook: {name: run, envs: {HUE: teal}}
+  # Python reads PYTHONHASHSEED only as it starts, so no agent has the new kernel at hand.
+  - hook: {name: run, envs: {HUE: teal, PYTHONHASHSEED: "1"}}
     expect: {clause: HOOK-RUN, reply: {outcome: installed, phase: running}}
+  - health:
+    expect: {clause: HOOK-RUN-NOT-READY, reply: {agent_ready: true, kernel_ready: false}}
   - hook: {name: run, envs: {HUE: red}}
     expect: {clause: HOOK-RUN, reply: {outcome: already_ran, phase: running}}
   - run: {code: import os; print(os.getenv("HUE")), context: none}    # waits for the new kernel
@@ -55,6 +58,10 @@ steps:
   - hook: suspend
     expect: {reply: {outcome: illegal, suspend_generation: 0}}
   - hook: run
+  - health:    # a resume would find a kernel that is still being replaced lost
+    until: true
+    within_ms: 60000
+    expect: {reply: {ready: true}}
   - hook: resume
     expect: {reply: {outcome: illegal, phase: running, resume_generation: 0}}
   - hook: suspend
@@ -78,7 +85,7 @@ clauses: [PAUSE-STREAMS]
 catches: [suspend-misnamed]
 needs: [wire]
 steps:
-  - run: import time; time.sleep(10)
+  - run: import time; time.sleep(100000)
     name: cell
     background: started
     expect: &suspending {outcome: unavailable, message: suspending}

@@ -1,21 +1,48 @@
+# A platform's pause takes as long as it likes, so a cell that must outlast one waits for a file. The file is
+# named after the case's context, and a command makes it.
 id: lifecycle/cell-outlives-a-pause
 title: A cell runs on through a pause, and all its output can be had afterwards
 clauses: [PAUSE-CELL]
 catches: [suspend-restarts]
 needs: [wire]
 each:
-  - {language: python, code: 'import time; print("before", flush=True); time.sleep(1.5); print("after")'}
-  - {language: bash, code: echo before; sleep 1.5; echo after}
+  - language: python
+    code:
+      - |-
+        import os, time
+        print("before", flush=True)
+        go = "/tmp/
+      - {from: own.id}
+      - |
+        "
+        while not os.path.exists(go): time.sleep(0.01)
+        os.remove(go)
+        print("after")
+  - language: bash
+    code: [echo before; until rm /tmp/, {from: own.id}, " 2>/dev/null; do sleep 0.02; done; echo after"]
   - language: typescript
-    code: console.log("before"); await new Promise((wake) => setTimeout(wake, 1500)); console.log("after")
+    code:
+      - |-
+        const fs = await import("node:fs");
+        console.log("before");
+        const go = "/tmp/
+      - {from: own.id}
+      - |
+        ";
+        while (!fs.existsSync(go)) await new Promise((wake) => setTimeout(wake, 10));
+        fs.rmSync(go);
+        console.log("after");
 steps:
-  - run: {row: code}
+  - run: {code: {row: code}}
     name: cell
     background: output
     expect: {outcome: unavailable}
   - pause:
   - await: cell
   - resume:
+  - command: {code: [touch /tmp/, {from: own.id}]}
+  - reattach: {execution: cell, from_seq: next}    # as an SDK does
+    expect: {stdout: {regex: '^\n?after\n$'}}
   - reattach: {execution: cell, from_seq: 1}
     expect: {stdout: "before\nafter\n"}
 ---
@@ -40,37 +67,52 @@ clauses: [PAUSE-TIMEOUT]
 catches: [timeout-counts-pause]
 needs: [wire]
 steps:
-  - run: {code: import time; time.sleep(3600), timeout_ms: 2500}
+  # The clock runs until the pause takes hold and from the moment that it ends, which leaves 3.5 s for both.
+  - run: {code: import time; time.sleep(100000), timeout_ms: 4000}
     name: cell
     background: started
     expect: {outcome: unavailable}
   - pause:
-  - wait_ms: 2500
+  - wait_ms: 4000
   - resume:
   - reattach: {execution: cell, from_seq: 1}
     within_ms: 15000
     expect: {outcome: timed_out, elapsed_ms: {min: 500}}
 ---
 id: lifecycle/reseeded-on-resume
-title: After a resume, Python's generators do not continue from where they stood
+title: After each resume, Python's generators leave their sequence for a new one
 clauses: [PAUSE-RESEED]
 catches: [resume-no-reseed]
 needs: {row: needs}
+# The agent's own work in the kernel may draw numbers, so `draw` looks for its bytes anywhere in the sequence.
 each:
-  - {name: random, seed: import random; random.seed(1), draw: print(random.random())}
-  - {name: numpy, needs: scientific, seed: import numpy; numpy.random.seed(1), draw: print(numpy.random.random())}
+  - name: random
+    seed: import random; old = random.Random(1).randbytes(400_000); random.seed(1)
+    draw: new = random.randbytes(16); print("old" if new in old else new.hex())
+  - name: numpy
+    needs: scientific
+    seed: from numpy import random; old = random.RandomState(1).bytes(400_000); random.seed(1)
+    draw: new = random.bytes(16); print("old" if new in old else new.hex())
 steps:
   - run: {row: seed}
-  - run: {row: draw}
-    name: seeded
-  - run: {row: seed}
   - run: {row: draw}    # the control: without a pause, the seed decides
-    expect: {stdout: {same_as: seeded}}
+    expect: {stdout: "old\n"}
+  - pause:
+  - resume:
+  - run: {row: draw}
+    name: first
+    until: true    # the reseed may come after the hook has answered
+    within_ms: 10000
+    expect: {stdout: {not: "old\n"}}
   - run: {row: seed}
   - pause:
   - resume:
   - run: {row: draw}
-    expect: {stdout: {differs_from: seeded}}
+    until: true
+    within_ms: 10000
+    expect: {stdout: {not: "old\n"}}
+  - run: print(new.hex())
+    expect: {stdout: {differs_from: first}}
 ---
 id: lifecycle/reseeded-after-the-running-cell
 title: A context that is busy at a resume is reseeded when its cell has ended
@@ -78,23 +120,30 @@ clauses: [PAUSE-RESEED]
 catches: [resume-no-reseed]
 needs: [wire]
 steps:
-  - run: import random, time; random.seed(1); print(random.random())
-    name: seeded
-  - run: time.sleep(1.5); random.seed(1)
+  - run: {code: ['import os, random, time; go = "/tmp/', {from: own.id}, '"']}
+  - run: old = random.Random(1).randbytes(400_000); random.seed(1); print(random.randbytes(16) in old)
+    expect: {stdout: "True\n"}
+  - run: |
+      while not os.path.exists(go): time.sleep(0.01)
+      os.remove(go)
+      random.seed(1)
     name: cell
     background: started
     expect: {outcome: unavailable}
   - pause:
   - resume:
+  - command: {code: [touch /tmp/, {from: own.id}]}
   - reattach: {execution: cell, from_seq: 1}
-  - run: print(random.random())
-    expect: {stdout: {differs_from: seeded}}
+  - run: print(random.randbytes(16) in old)
+    until: true
+    within_ms: 10000
+    expect: {stdout: "False\n"}
 ---
 id: lifecycle/two-restores-differ
 title: Two sandboxes from one image share neither random numbers nor a kernel key
 clauses: [SNAPSHOT-FRESH]
 catches: [fixed-seed]
-needs: [hooks, scientific]
+needs: [snapshot, scientific]
 isolate: sandbox
 steps:
   - run: &random {code: import random; print(random.random()), context: none}

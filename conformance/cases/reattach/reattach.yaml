@@ -41,23 +41,37 @@ title: From the number 0, a reader gets nothing that came before it
 clauses: [REATTACH-LIVE]
 catches: [reattach-repeats]
 steps:
-  - run: import time; print("old", end="", flush=True); time.sleep(2); print("new", end="")
+  - run: {code: ['import os, time; go = "/tmp/', {from: own.id}, '"']}
+  - run: |
+      print("old", end="", flush=True)
+      while not os.path.exists(go):
+          time.sleep(0.02)
+          print("new", end="", flush=True)
+      os.remove(go)
     name: cell
     background: output
   - reattach: {execution: cell, from_seq: 0}
-    expect: {stdout: new, events: {last: end}}
+    background: output
+    expect: {stdout: {regex: ^(new)+$}, events: {last: end}}
+  - command: {code: [touch /tmp/, {from: own.id}]}
 ---
 id: reattach/hang-up-is-harmless
 title: A second reader can leave without stopping the cell
 clauses: [REATTACH-NO-INTERRUPT]
 catches: [reattach-hang-up-interrupts]
 steps:
-  - run: import time; time.sleep(1.5); print("finished")
+  - run: {code: ['import os, time; go = "/tmp/', {from: own.id}, '"']}
+  - run: |
+      while not os.path.exists(go): time.sleep(0.01)
+      os.remove(go)
+      print("finished")
     name: cell
     background: started
     expect: {stdout: "finished\n"}
   - reattach: {execution: cell, from_seq: 1, hang_up: started}
     expect: {outcome: cancelled}
+  - wait_ms: 500
+  - command: {code: [touch /tmp/, {from: own.id}]}
 ---
 id: reattach/unknown-execution
 title: An execution is found only by a well-formed id, in its own context
@@ -100,7 +114,7 @@ clauses: [REATTACH-LIMITS]
 catches: [exhausted-as-unavailable]
 lacks: [few-connections]
 steps:
-  - run: import time; time.sleep(60)
+  - run: import time; time.sleep(100000)
     name: cell
     background: started
     expect: &ended {outcome: context_destroyed}
@@ -127,4 +141,27 @@ steps:
   - reattach: {execution: oldest, from_seq: 1}
   - run: pass
   - reattach: {execution: oldest, from_seq: 1}
+    expect: {outcome: not_found}
+---
+id: reattach/keepalives-and-expiry
+title: A silent reattached stream is kept alive, and an ended execution is kept for 30 s and no longer
+clauses: [REATTACH-EXPIRY, REATTACH-KEEPALIVE]
+catches: [executions-expire-early, reattach-no-keepalive]
+isolate: exclusive
+steps:
+  - run: pass
+    name: ended
+  - run: import time; time.sleep(100000)
+    name: silent
+    background: started
+    expect: {outcome: cancelled}
+  - reattach: {execution: silent, from_seq: 1, hang_up: started, hang_up_ms: 9000}
+    expect: {clause: REATTACH-KEEPALIVE, outcome: cancelled, keepalives: {min: 1}}
+  - cancel: silent
+  - wait_ms: 11000
+  - reattach: {execution: ended, from_seq: 1}
+  - wait_ms: 9000
+  - reattach: {execution: ended, from_seq: 1}
+    until: true
+    within_ms: 15000
     expect: {outcome: not_found}

@@ -12,9 +12,24 @@ const char *const dialect_names[] = { "grpc", "http", NULL };
 const char *const sdk_families[] = { "rayito", "rayito-e2b", "e2b", "cube", "jupyter", NULL };
 const char *const language_names[] = { LANGUAGES, NULL };
 static const char *const feature_names[] = {
-    LANGUAGES,         "commands", "hooks",      "pause",   "snapshot", "sandbox-envs",          "envd",
-    "token",           "journal",  "scientific", "network", "wire",     "prestarted-javascript", "warm-stack",
-    "few-connections", NULL,
+    LANGUAGES,
+    "commands",
+    "hooks",
+    "pause",
+    "snapshot",
+    "sandbox-envs",
+    "envd",
+    "token",
+    "journal",
+    "scientific",
+    "network",
+    "wire",
+    "prestarted-javascript",
+    "warm-stack",
+    "few-connections",
+    "sidecar",
+    "user-account",
+    NULL,
 };
 
 bool names_have(const char *const *names, const char *name)

@@ -91,8 +91,34 @@ static const char *describe(const struct sandbox *sandbox, const char *what, con
     return arena_printf(arena, "%s: %s (%s)", what, outcome_name(seen->outcome), show_plain(arena, detail));
 }
 
-/* Makes a step until it succeeds; a `run` hook gets one try. */
-static const char *insist(struct sandbox *sandbox, const struct step *step, const char *what,
+static bool is_answered(const struct observation *seen)
+{
+    return seen->outcome == OUTCOME_OK || outcome_is_refusal(seen->outcome);
+}
+
+static bool is_ok(const struct observation *seen)
+{
+    return seen->outcome == OUTCOME_OK;
+}
+
+/* Whatever `run` did, its status is 200. */
+static bool is_installed(const struct observation *seen)
+{
+    struct str outcome = json_get_str(seen->reply, "outcome");
+
+    return is_ok(seen) && (outcome.len == 0 || str_is(outcome, "installed"));
+}
+
+/* Whether health may be refused is for the cases to judge. */
+static bool is_healthy(const struct observation *seen)
+{
+    return (is_ok(seen) && json_is_true(json_object_get(seen->reply, "ready"))) ||
+           seen->outcome == OUTCOME_UNAUTHENTICATED;
+}
+
+/* Makes a step until its answer `will_do`; a `run` hook gets one try. */
+static const char *insist(struct sandbox *sandbox, const struct step *step,
+                          bool (*will_do)(const struct observation *seen), const char *what,
                           uint64_t deadline_ms)
 {
     struct instance *instance = sandbox->instance;
@@ -107,10 +133,7 @@ static const char *insist(struct sandbox *sandbox, const struct step *step, cons
                              .quiet = true };
         struct observation *seen = transport_call(transport, step, &call);
 
-        done = seen->outcome == OUTCOME_OK &&
-               (step->op != OP_HEALTH || json_is_true(json_object_get(seen->reply, "ready")));
-        /* Whether health may be refused is for the cases to judge. */
-        done |= step->op == OP_HEALTH && seen->outcome == OUTCOME_UNAUTHENTICATED;
+        done = will_do(seen);
         if (!done &&
             (once || child_status(instance->child) > 0 || clock_monotonic_ms() + RETRY_MS >= deadline_ms ||
              latch_wait(interrupt_latch(), NULL, RETRY_MS)))
@@ -119,6 +142,17 @@ static const char *insist(struct sandbox *sandbox, const struct step *step, cons
     }
     transport_close(transport);
     return error;
+}
+
+/* Waits for both ports, and leaves the phase as it is: no agent has a hook of this name. */
+static const char *await_ports(struct sandbox *sandbox, uint64_t deadline_ms)
+{
+    const char *error = insist(sandbox, &(struct step){ .op = OP_HOOK, .name = "knock" }, is_answered,
+                               "the hooks never answered", deadline_ms);
+
+    return error ? error
+                 : insist(sandbox, &(struct step){ .op = OP_HEALTH }, is_answered, "health never answered",
+                          deadline_ms);
 }
 
 const char *sandbox_bring_up(struct sandbox *sandbox, const struct sandbox_spec *spec, uint64_t deadline_ms)
@@ -136,14 +170,14 @@ const char *sandbox_bring_up(struct sandbox *sandbox, const struct sandbox_spec 
         random_hex(token, TOKEN_DIGITS);
         endpoint->token = token;
         if (spec->booting)
-            return NULL;
-        error = insist(sandbox, &(struct step){ .op = OP_HOOK, .name = "ready" }, "the `ready` hook",
+            return await_ports(sandbox, deadline_ms);
+        error = insist(sandbox, &(struct step){ .op = OP_HOOK, .name = "ready" }, is_ok, "the `ready` hook",
                        deadline_ms);
-        error = error ? error : insist(sandbox, &run, "the `run` hook", deadline_ms);
+        error = error ? error : insist(sandbox, &run, is_installed, "the `run` hook", deadline_ms);
     }
     return error ? error
-                 : insist(sandbox, &(struct step){ .op = OP_HEALTH }, "the sandbox never became healthy",
-                          deadline_ms);
+                 : insist(sandbox, &(struct step){ .op = OP_HEALTH }, is_healthy,
+                          "the sandbox never became healthy", deadline_ms);
 }
 
 const char *sandbox_knock(struct sandbox *sandbox)
@@ -153,8 +187,7 @@ const char *sandbox_knock(struct sandbox *sandbox)
                          .cancel = interrupt_latch(),
                          .quiet = true };
     struct observation *seen = transport_call(transport, &(struct step){ .op = OP_HEALTH }, &call);
-    bool answered = seen->outcome == OUTCOME_OK || outcome_is_refusal(seen->outcome);
-    const char *error = answered ? NULL : describe(sandbox, "the target does not answer", seen);
+    const char *error = is_answered(seen) ? NULL : describe(sandbox, "the target does not answer", seen);
 
     observation_free(seen);
     transport_close(transport);

@@ -83,8 +83,10 @@ static bool has_pinned_kernels(const struct target *target)
 static void note_features(struct target *target, const struct contract *contract,
                           const char *const *languages)
 {
+    /* A launch stands in for the restore of a snapshot, and a kernel's keeper for the sidecar. */
     const char *const *own = target->dialect == DIALECT_GRPC
-                                 ? YAML_KEYS("commands", "token", "journal", "sandbox-envs", "hooks", "pause")
+                                 ? YAML_KEYS("commands", "token", "journal", "sandbox-envs", "hooks", "pause",
+                                             "snapshot", "sidecar")
                                  : YAML_KEYS("commands", "token", "journal", "sandbox-envs", "envd");
     struct line features = { 0 };
 

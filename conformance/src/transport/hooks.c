@@ -8,6 +8,7 @@
 #include "common/json.h"
 #include "transport/pairs.h"
 #include "transport/status.h"
+#include "transport/untrusted.h"
 #include "transport/web.h"
 
 /* The digest is of the token's decoded bytes. A token that is not base64url is passed on as it is, which
@@ -54,6 +55,23 @@ static void encode_run(struct evbuffer *body, const struct endpoint *endpoint, c
     evbuffer_free(text);
 }
 
+/* rayd answers 200 even to a caller that it turns away, since any other status ends its MicroVM. */
+static void take_answer(struct recorder *recorder, const struct step *step,
+                        const struct web_response *response)
+{
+    json_t *reply = untrusted_json(recorder, response->body);
+    struct str outcome = json_get_str(reply, "outcome");
+
+    if (str_is(outcome, "peer_refused") || str_is(outcome, "sandbox_origin"))
+        recorder_stop(recorder, OUTCOME_UNREACHABLE,
+                      "the agent takes no `%s` hook from this local user (%s); a root rayd turns away uids "
+                      "1000 to 65535, so run cellcheck as another, such as 993",
+                      step->name, outcome.ptr);
+    else
+        status_take_http(recorder, response->status, response->body);
+    json_decref(reply);
+}
+
 void hooks_perform(const struct endpoint *endpoint, const struct step *step, struct recorder *recorder)
 {
     struct arena *arena = arena_new();
@@ -78,7 +96,7 @@ void hooks_perform(const struct endpoint *endpoint, const struct step *step, str
 
     if (headers_complete(&headers, (const char *const[]){ NULL }, &(struct endpoint){ 0 }, step, recorder) &&
         web_request(web, &request, recorder, &response))
-        status_take_http(recorder, response.status, response.body);
+        take_answer(recorder, step, &response);
     free(headers.items);
     web_free(web);
     evbuffer_free(body);

@@ -51,7 +51,7 @@ enum outcome {
     X(AFTER_END, "after_end")       /* something followed `end` */ \
     X(SECOND_ERROR, "second_error") /* more than one `error` */ \
     X(AFTER_ERROR, "after_error")   /* output or a result followed `error` */ \
-    X(LATE_REFUSAL, "late_refusal") /* a refusal followed events, and not for a suspend or shutdown */ \
+    X(LATE_REFUSAL, "late_refusal") /* a refusal followed events, and not for a pause or an end */ \
     X(BAD_SEQ, "bad_seq")           /* gRPC: a gap or repeat, or a keepalive with a number */ \
     X(UNNUMBERED, "unnumbered")     /* gRPC: OutputTruncated or its `end` has seq 0 */ \
     X(NUMBERED_CUT, "numbered_cut") /* gRPC: either has another seq */ \

@@ -123,6 +123,8 @@ static bool may_refuse_late(const struct recorder *recorder)
 {
     struct str message = recorder->seen->message;
 
+    if (recorder->seen->outcome == OUTCOME_FAILED_PRECONDITION)
+        return str_is(message, "sandbox_timeout");
     return recorder->seen->outcome == OUTCOME_UNAVAILABLE &&
            (str_is(message, "suspending") || str_is(message, "terminating"));
 }

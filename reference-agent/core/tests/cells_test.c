@@ -73,7 +73,7 @@ TEST(a_timeout_interrupts_and_keeps_the_kernel)
     world_free(world);
 }
 
-TEST(an_ignored_interrupt_leads_to_a_restart_that_spares_the_queue)
+TEST(an_ignored_interrupt_leads_to_a_restart_that_ends_the_queue)
 {
     struct kernel *python;
     struct world *world = ready_world(&python);
@@ -85,9 +85,45 @@ TEST(an_ignored_interrupt_leads_to_a_restart_that_spares_the_queue)
     assert_true(python->stopping);
     fake_gone(python);
     expect_last(stuck, "started err ExecutionTimeout end");
+    expect_last(next, "started KernelRestarted end");
+    world_free(world);
+}
+
+TEST(a_restart_after_a_hang_up_spares_the_queue)
+{
+    struct kernel *python;
+    struct world *world = ready_world(&python);
+    struct stream *stuck = world_run(world, NULL, "x", 0), *next = world_run(world, NULL, "y", 0);
+
+    stuck->close(stuck, true);
+    world_wait(world, 5000);
+    fake_gone(python);
     fake_ready(world_newest(world));
     fake_finish(world_newest(world));
-    expect_last(next, "started end");
+    expect_last(next, "started err end");
+    world_free(world);
+}
+
+TEST(a_lost_supervisor_leaves_only_the_default_context)
+{
+    struct kernel *python;
+    struct world *world = ready_world(&python);
+    struct stream *running = world_run(world, "bash", "x", 0), *queued = world_run(world, "bash", "y", 0);
+    struct kernel *bash = world_newest(world);
+    struct context_info info;
+
+    fake_ready(bash);
+    context_supervisor_lost(python->context);
+    fake_gone(bash);
+    fake_gone(python);
+    expect_last(running, "started KernelDied end");
+    expect_last(queued, "started KernelDied end");
+    assert_false(sandbox_ready(world->sandbox));
+    expect_last(world_run(world, NULL, "z", 0), refusal_message(REFUSED_STARTING_OVER));
+    fake_ready(world_newest(world));
+    assert_true(sandbox_ready(world->sandbox));
+    assert_false(sandbox_find_context(world->sandbox, STR("default-bash"), STR(""), &info));
+    expect_last(world_run(world, NULL, "z", 0), "");
     world_free(world);
 }
 
@@ -291,7 +327,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_timeout_interrupts_and_keeps_the_kernel),
-        cmocka_unit_test(an_ignored_interrupt_leads_to_a_restart_that_spares_the_queue),
+        cmocka_unit_test(an_ignored_interrupt_leads_to_a_restart_that_ends_the_queue),
+        cmocka_unit_test(a_restart_after_a_hang_up_spares_the_queue),
+        cmocka_unit_test(a_lost_supervisor_leaves_only_the_default_context),
         cmocka_unit_test(a_cell_that_ended_in_time_is_not_timed_out_while_its_output_arrives),
         cmocka_unit_test(racing_cells_share_a_lazy_kernel_and_time_out_while_it_boots),
         cmocka_unit_test(suspended_time_does_not_count_and_all_output_waits_for_the_caller),

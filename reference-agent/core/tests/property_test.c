@@ -107,6 +107,8 @@ static void move_kernel(struct game *game)
         return;
     if (luck == 0)
         fake_gone(kernel);
+    else if (luck == 19 && draw(game, 4) == 0)
+        context_supervisor_lost(kernel->context);
     else if (luck < 3 && kernel->code)
         fake_finish(kernel); /* perhaps just as it is being stopped */
     else if (luck < 10 && kernel->code)

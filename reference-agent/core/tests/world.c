@@ -77,6 +77,11 @@ static void stop(struct kernel *kernel)
     kernel->stopping = true;
 }
 
+static bool is_frozen(struct kernel *kernel)
+{
+    return kernel->frozen;
+}
+
 struct world *world_new(void)
 {
     static const struct language languages[] = {
@@ -87,7 +92,7 @@ struct world *world_new(void)
     struct world *world = NEW(struct world);
 
     world->host = (struct host){ now_ms,  wake_at,   settled, closed,      can_enter, start,
-                                 execute, interrupt, reseed,  hold_output, stop };
+                                 execute, interrupt, reseed,  hold_output, stop,      is_frozen };
     world->wake_ms = NEVER;
     world->sandbox = sandbox_open(&world->host, &(struct sandbox_config){ .languages = languages,
                                                                           .language_count = COUNT(languages),

@@ -8,7 +8,7 @@ struct kernel {
     struct context *context; /* NULL once gone */
     struct vars vars;
     char *code; /* of the cell that it has now */
-    bool ready, started, stopping, held, answered;
+    bool ready, started, stopping, held, answered, frozen;
     unsigned interrupts, reseeds, count;
 };
 
