@@ -1,21 +1,28 @@
-# Gates a sandbox agent with cellcheck. Include this in .gitlab-ci.yml in your own repository, where:
-#   - the CI variable CELLCHECK_URL holds the git URL of cellcheck, and CELLCHECK_REF a tag of it;
-#   - cellcheck/candidate.yaml and cellcheck/released.yaml are target files for your build and last release.
+# Gates a sandbox agent or an SDK with cellcheck. Include this in .gitlab-ci.yml in your own repository, fill in
+# `variables`, and keep the subjects that you ship.
 cellcheck:
   image: debian:12
   timeout: 45m
+  variables:
+    CELLCHECK_URL: https://example.com/cellcheck.git
+    CELLCHECK_REF: v0.1.0
+  parallel:
+    matrix:
+      # Target files for your last release and for this build.
+      - RELEASED: cellcheck/released.yaml
+        CANDIDATE: cellcheck/candidate.yaml
+      # Your SDK's last release and this checkout, against the reference agent.
+      - RELEASED: reference,sdk=e2b-python@2.11.16
+        CANDIDATE: reference,sdk=e2b-python@./sdk
   before_script:
     - apt-get update && apt-get install -y ca-certificates git
     - git clone --depth 1 --branch "$CELLCHECK_REF" "$CELLCHECK_URL" /tmp/cellcheck
     - /tmp/cellcheck/ci/quickstart --help
     - export PATH="/tmp/cellcheck/build/bin:$PATH"
   script:
-    # The gate gives the verdict, so only bad usage (status 2) ends the job before it.
-    - cellcheck run cellcheck/candidate.yaml --out report || test $? -ne 2
-    - cellcheck bench cellcheck/candidate.yaml --vs cellcheck/released.yaml --out report || test $? -ne 2
-    - cellcheck gate report
+    - /tmp/cellcheck/ci/workflows/gate-release "$RELEASED" "$CANDIDATE" cellcheck-results
   artifacts:
     when: always
-    paths: [report]
+    paths: [cellcheck-results]
     reports:
-      junit: report/junit.xml
+      junit: cellcheck-results/candidate/junit.xml
