@@ -63,25 +63,46 @@ def result(verdicts, probed=False, **more):
     }
 
 
-def bench(times, vs=None, name="steady_cell", failures=0, cpus=2, emulated=False, **more):
-    """A benchmark of one metric, with one sample a round; `vs` has those of a second target."""
+def bench(times, vs=None, name="steady_cell", cpus=2, contention=1, emulated=False, memory=(), **more):
+    """A benchmark of one metric. `times` has each round's sample or list of them; None is a wrong one.
+
+    `vs` has those of a second target, and `memory` each target's megabytes.
+    """
     sides = {"mine": times} | ({"theirs": vs} if vs else {})
     targets = [{"name": "mine", "role": "target", "vs": list(sides)[1:], "emulated": emulated}]
     targets += [{"name": "theirs", "role": "vs", "vs": [], "emulated": False}] if vs else []
-    metric = {"name": name, "title": name, "language": "python", "gated": True, "failures": failures}
-    metric |= dict.fromkeys(["low_ms", "high_ms", "p95_ms"])
+
+    def metric(side, taken):
+        rounds = [each if isinstance(each, list) else [each] for each in taken]
+        right = [(number, ms) for number, each in enumerate(rounds, 1) for ms in each if ms is not None]
+        samples = [ms for _, ms in right]
+        return {
+            **{"target": side, "name": name, "title": name, "language": "python", "gated": True},
+            **dict.fromkeys(["low_ms", "high_ms", "p95_ms"]),
+            "clauses": ["OUT-COMPLETE"],
+            "failures": sum(each.count(None) for each in rounds),
+            "failed_rounds": sum(None in each for each in rounds),
+            "median_ms": statistics.median(samples) if samples else None,
+            "max_ms": max(samples, default=None),
+            "samples_ms": samples,
+            "rounds": [number for number, _ in right],
+        }
+
+    def resource(side, mb):
+        return {
+            **{"target": side, "name": "tree_heap", "title": "", "language": None, "unit": "MB"},
+            **{"median": mb, "max": mb, "samples": [mb] * len(times), "rounds": [*range(1, len(times) + 1)]},
+        }
+
     return {
         **HEAD,
+        "format": 1,
         "rounds": len(times),
         "interrupted": False,
-        "machine": {**MACHINE, "cpus": cpus, "processor": "any", "load": 0},
+        "machine": {**MACHINE, "cpus": cpus, "processor": "any", "load": 0, "contention": contention},
         "targets": [{**target, "dialect": "grpc", "launched": True, "versions": {}} for target in targets],
-        "metrics": [
-            {**metric, "target": side, "median_ms": statistics.median(samples), "max_ms": max(samples)}
-            | {"samples_ms": samples, "rounds": list(range(1, len(samples) + 1))}
-            for side, samples in sides.items()
-        ],
-        "resources": [],
+        "metrics": [metric(*side) for side in sides.items()],
+        "resources": [resource(*side) for side in zip(sides, memory, strict=False)],
         "ratios": [],
         "skipped": [],
         **more,

@@ -7,7 +7,7 @@ import subprocess
 import urllib.request
 
 import pytest
-from documents import load
+from documents import bench, load, save
 from programs import BIN, ROOT, cellcheck, wait_until
 
 BASE = ["--image", "base", "--dialect", "grpc"]
@@ -43,6 +43,7 @@ def guest(start_agent, tmp_path):
 
 def test_every_standard_measure_gives_samples(tmp_path):
     flags = ["--dialect", "grpc", "--rounds", 1, "--language", "python", "--language", "bash"]
+    flags += ["--also", "new_context", "--also", "restart", "--also", "recovery", "--also", "seq_100000"]
     done = cellcheck("bench", *flags, "--out", tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     document = load(tmp_path, "bench")
@@ -60,7 +61,10 @@ def test_every_standard_measure_gives_samples(tmp_path):
     assert [found["first_cell", name]["start"] for name in ("python", "bash")] == ["pre-started", "lazy"]
     assert found["seq_100000", "bash"]["mb_per_s"] > 0
     assert all(entry["low_ms"] is None and entry["p95_ms"] is None for entry in found.values())
-    assert len(document["resources"]) == 4 and not document["skipped"]
+    assert found["rested_cell_with_variables", "python"]["samples_ms"] and not document["skipped"]
+    sizes = {entry["name"]: entry["median"] for entry in document["resources"] if entry["unit"] == "MB"}
+    assert 0 < sizes["tree_heap"] < sizes["tree_memory"] and sizes["kernel_memory"] > 0
+    assert len(document["resources"]) == 6 and document["machine"]["contention"] >= 1
     assert "ipykernel" in document["targets"][0]["versions"]["python"]
     assert "cores" in document["targets"][0]["machine"]
 
@@ -106,7 +110,82 @@ def test_a_wrong_answer_is_counted_and_gives_no_time(guest, tmp_path, cell, word
     done = cellcheck("bench", *guest[1], "--workloads", tmp_path / "own.yaml", "--rounds", 2)
     assert (done.returncode, words in done.stdout) == (1, True), done.stdout + done.stderr
     [metric] = load(tmp_path, "bench")["metrics"]
-    assert (metric["failures"], metric["samples_ms"], metric["median_ms"]) == (2, [], None)
+    assert (metric["failures"], metric["failed_rounds"], metric["samples_ms"], metric["median_ms"]) == (
+        2,
+        2,
+        [],
+        None,
+    )
+
+
+def test_a_language_that_gave_no_answer_is_not_waited_for_again(guest, tmp_path):
+    text = (
+        OWN.replace("measure:", "deadline_s: 1, samples: 9, measure:") % "{code: 'while True: pass', text: 1}"
+    )
+    (tmp_path / "own.yaml").write_text(text + "  - {name: later, title: Later, measure: cell}")
+    assert cellcheck("bench", *guest[1], "--workloads", tmp_path / "own.yaml", "--rounds", 1).returncode == 1
+    first, later = load(tmp_path, "bench")["metrics"]
+    assert (first["failures"], "no_answer" in first["first_failure"]) == (1, True)
+    assert (later["failures"], later["samples_ms"]) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("flags", "partial", "names"),
+    [
+        ([], None, ["mine", "health"]),
+        (["--also", "extra"], None, ["mine", "health", "extra"]),
+        (["--metric", "*"], None, ["mine", "health", "extra"]),
+        (["--metric", "health"], "--metric health", ["health"]),
+    ],
+)
+def test_a_narrowed_benchmark_does_not_pass_the_gate(guest, tmp_path, flags, partial, names):
+    more = "  - {name: health, title: Health, measure: health}\n"
+    more += "  - {name: extra, title: Extra, measure: cell, optional_in: [python]}\n"
+    (tmp_path / "own.yaml").write_text(OWN % "{code: 1, text: 1}" + more)
+    (tmp_path / "policy.yaml").write_text("budgets: {metric: health, max_ms: 1000000}")
+    cellcheck("bench", *guest[1], "--workloads", tmp_path / "own.yaml", "--rounds", 1, *flags)
+    document = load(tmp_path, "bench")
+    assert (document.get("partial"), [entry["name"] for entry in document["metrics"]]) == (partial, names)
+    assert cellcheck("gate", tmp_path, "--policy", tmp_path / "policy.yaml").returncode == (
+        3 if partial else 0
+    )
+
+
+@pytest.mark.parametrize("ending", [["--rounds", 0], ["absent.yaml"], ["--metric", "absent"], "killed"])
+def test_an_unfinished_benchmark_leaves_no_earlier_one_to_pass(guest, tmp_path, ending):
+    save(tmp_path, bench=bench([1, 1, 1], vs=[1, 1, 1]))
+    assert cellcheck("gate", tmp_path).returncode == 0
+    if ending == "killed":
+        endless = f"{{code: \"open('{tmp_path}/began', 'w'); import time; time.sleep(600)\", text: 1}}"
+        (tmp_path / "own.yaml").write_text(OWN % endless)
+        with subprocess.Popen(
+            [BIN / "cellcheck", "bench", *guest[1], "--workloads", tmp_path / "own.yaml"]
+        ) as process:
+            wait_until((tmp_path / "began").exists)
+            process.kill()
+    else:
+        assert cellcheck("bench", *ending, "--out", tmp_path).returncode == 2
+    done = cellcheck("gate", tmp_path)
+    assert (done.returncode, "did not finish" in done.stdout) == (3, True), done.stdout
+    assert not load(tmp_path, "bench")["metrics"]
+
+
+@pytest.mark.parametrize("flags", [BASE, ["--image", "base", "--sdk", "rayito"]])
+def test_the_gate_knows_the_target_of_a_result_and_a_benchmark(tmp_path, flags):
+    cellcheck("run", *flags, "--filter", "context/state-persists*", "--out", tmp_path)
+    for fault, refused in ([], False), (["--fault", "slow-cells"], True):
+        cellcheck("bench", *flags, *fault, "--rounds", 1, *metrics("second_cell"), "--out", tmp_path)
+        said = cellcheck("gate", tmp_path).stdout
+        assert ("1 passed" in said, "different targets" in said) == (True, refused), said
+
+
+def test_the_standard_workloads_name_clauses_that_exist():
+    text = (ROOT / "conformance/workloads/standard.yaml").read_text()
+    named = {
+        name for names in re.findall(r"clauses: (?:&\w+ )?\[(.*?)\]", text) for name in names.split(", ")
+    }
+    contract = "".join(path.read_text() for path in (ROOT / "conformance/contract").glob("*.yaml"))
+    assert named and named <= set(re.findall(r"id: (\S+)", contract))
 
 
 def test_a_guest_claims_no_first_cell_and_leaves_nothing(guest, tmp_path):

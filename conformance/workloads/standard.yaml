@@ -1,21 +1,22 @@
 # What `cellcheck bench` measures. docs/performance.md describes the keys.
 format: 1
+deadline_s: 30
 
 # A language's `cell` serves every metric that has no `cells` of its own.
 languages:
   python:
     cell: {code: 6 * 7, text: "42"}
-    hang: import time; time.sleep(60)
+    hang: import time; time.sleep(10)
     version: |
       import platform, ipykernel
       print(f"Python {platform.python_version()}, ipykernel {ipykernel.__version__}")
   bash:
     cell: {code: echo 42, stdout: "42\n"}
-    hang: sleep 60
+    hang: sleep 10
     version: echo "bash $BASH_VERSION"
   javascript: &deno
     cell: {code: 6 * 7, text: "42"}
-    hang: for (const end = Date.now() + 60000; Date.now() < end;) {}
+    hang: for (const end = Date.now() + 10000; Date.now() < end;) {}
     version: 'globalThis.Deno ? `Deno ${Deno.version.deno}` : `Node ${process.version}`'
   typescript: *deno
 
@@ -27,13 +28,17 @@ machine: |
 
 metrics:
   - {name: launch_to_ready, title: Launch to ready, measure: launch}
-  - {name: first_cell, title: First cell, measure: first_cell}
-  - {name: second_cell, title: Second cell, measure: second_cell}
-  - {name: steady_cell, title: Steady cell, measure: cell, samples: 50}
+  - name: first_cell
+    title: First cell
+    measure: first_cell
+    clauses: &first_answer [CTX-FIRST-CELL, RESULT-DELIVERED, STREAM-STDOUT]
+  - {name: second_cell, title: Second cell, measure: second_cell, clauses: &answer [RESULT-DELIVERED, STREAM-STDOUT]}
+  - {name: steady_cell, title: Steady cell, measure: cell, samples: 50, clauses: *answer}
 
   - name: variable_read
     title: Cell that reads a variable, with none sent
     measure: cell
+    clauses: *answer
     samples: 50
     cells:
       python: {code: 'int(__import__("os").getenv("BENCH", "10"))', text: "10"}
@@ -42,23 +47,57 @@ metrics:
     measure: cell
     samples: 50
     relative_to: variable_read
+    clauses: &variable_answer [ENV-CALL, RESULT-DELIVERED]
     envs: &variables {BENCH: "42", BENCH_REGION: somewhere, BENCH_KEY: 0123456789abcdef}
-    cells:
+    cells: &read_variable
       python: {code: 'int(__import__("os").getenv("BENCH", "10"))', text: "42"}
+  - name: rested_cell_with_variables
+    title: Cell with variables, after a pause
+    measure: rested_cell
+    samples: 5
+    clauses: *variable_answer
+    envs: *variables
+    cells: *read_variable
 
   - {name: health, title: Health call, measure: health, samples: 50}
   - {name: agent_memory, title: "Idle agent, resident memory", measure: agent_memory}
-  - {name: tree_memory, title: "Idle agent and kernels, proportional memory", measure: tree_memory}
+  - name: tree_memory
+    title: Idle agent and kernels, proportional memory
+    measure: tree_memory
+    gated: false # it falls whenever another process maps the same libraries
+  - {name: tree_heap, title: "Idle agent and kernels, memory without files", measure: tree_heap}
+  - name: kernel_memory
+    title: Idle kernel, resident memory
+    measure: kernel_memory
+    cells:
+      python: {code: 'int(open("/proc/self/statm").read().split()[1]) * __import__("os").sysconf("SC_PAGE_SIZE")'}
   - {name: agent_cpu, title: "Idle agent, CPU", measure: agent_cpu}
   - {name: tree_cpu, title: "Idle agent and kernels, CPU", measure: tree_cpu}
 
-  - {name: new_context, title: New context and its first cell, measure: new_context, samples: 3}
-  - {name: restart, title: Restart and a cell, measure: restart, samples: 3}
-  - {name: recovery, title: From a timeout to the end of the next cell, measure: recovery, samples: 2}
+  # Other stock kernels take up to seconds for these, and the launch or a first cell times their start too.
+  - name: new_context
+    title: New context and its first cell
+    measure: new_context
+    samples: 3
+    optional_in: [bash, javascript, typescript]
+    clauses: *first_answer
+  - name: restart
+    title: Restart and a cell
+    measure: restart
+    samples: 3
+    optional_in: [bash, javascript, typescript]
+    clauses: [CTX-RESTART, CTX-FIRST-CELL, RESULT-DELIVERED, STREAM-STDOUT]
+  - name: recovery
+    title: From a timeout to the end of the next cell
+    measure: recovery
+    samples: 2
+    optional: true # a server that does not interrupt the cell makes each sample wait for its end
+    clauses: [TIMEOUT-ENFORCED, TIMEOUT-NEXT-CELL, CANCEL-INTERRUPTS]
 
   - name: new_context_science
     title: New context that imports numpy, pandas and pyplot
     measure: new_context
+    clauses: *first_answer
     samples: 3
     optional: true
     cells: &science
@@ -70,12 +109,14 @@ metrics:
   - name: restart_science
     title: Restart, then import numpy, pandas and pyplot
     measure: restart
+    clauses: *first_answer
     samples: 3
     optional: true
     cells: *science
   - name: new_context_science_context_variables
     title: New context with its own variables and those imports
     measure: new_context
+    clauses: *first_answer
     samples: 3
     optional: true
     context_envs: *variables
@@ -88,6 +129,7 @@ metrics:
   - name: new_context_science_sandbox_variables
     title: New context with sandbox variables and those imports
     measure: new_context
+    clauses: *first_answer
     samples: 3
     optional: true
     sandbox_envs: *variables
@@ -97,12 +139,17 @@ metrics:
     title: First cell with the kernel's files out of the page cache
     measure: evicted_cell
     gated: false # it times the disk
+    optional: true
+    clauses: *first_answer
     cells:
       javascript: {code: 6 * 7, text: "42"}
 
   - name: seq_100000
     title: seq 100000
     measure: cell
+    optional: true # bash_kernel takes a quarter of a minute, and gets it wrong
+    deadline_s: 120
+    clauses: &whole_output [OUT-COMPLETE]
     samples: 5
     cells:
       bash:
@@ -111,6 +158,8 @@ metrics:
   - name: seq_100000_to_end    # bash_kernel spoils some lines, so only this one gives it a time
     title: seq 100000, checked only for its last number
     measure: cell
+    clauses: *whole_output
+    deadline_s: 120
     samples: 5
     optional: true
     cells:
@@ -120,6 +169,7 @@ metrics:
   - name: output_1mb
     title: 1 MB of output in lines of 1 kB
     measure: cell
+    clauses: *whole_output
     samples: 3
     cells:
       python:
@@ -134,6 +184,8 @@ metrics:
   - name: output_10mb
     title: 10 MB of output in lines of 1 kB
     measure: cell
+    clauses: *whole_output
+    deadline_s: 120
     optional: true
     relative_to: output_1mb
     cells:
@@ -149,6 +201,8 @@ metrics:
   - name: output_100mb
     title: 100 MB of output in lines of 1 kB
     measure: cell
+    clauses: *whole_output
+    deadline_s: 120
     optional: true
     relative_to: output_10mb
     cells:
@@ -165,6 +219,7 @@ metrics:
   - name: one_write_1mb
     title: 1 MB of output in one write
     measure: cell
+    clauses: *whole_output
     optional: true
     cells:
       python:
@@ -173,6 +228,8 @@ metrics:
   - name: one_write_10mb
     title: 10 MB of output in one write
     measure: cell
+    clauses: *whole_output
+    deadline_s: 120
     optional: true
     relative_to: one_write_1mb
     cells:
@@ -182,6 +239,8 @@ metrics:
   - name: one_write_100mb
     title: 100 MB of output in one write
     measure: cell
+    clauses: *whole_output
+    deadline_s: 120
     optional: true
     relative_to: one_write_10mb
     cells:
@@ -192,6 +251,7 @@ metrics:
   - name: code_10kb
     title: 10 kB of code
     measure: cell
+    clauses: *answer
     samples: 3
     optional: true
     cells:
@@ -200,6 +260,7 @@ metrics:
   - name: code_100kb
     title: 100 kB of code
     measure: cell
+    clauses: *answer
     samples: 3
     optional: true
     relative_to: code_10kb
@@ -209,6 +270,8 @@ metrics:
   - name: code_1mb
     title: 1 MB of code
     measure: cell
+    clauses: *answer
+    deadline_s: 120
     samples: 3
     optional: true
     relative_to: code_100kb
@@ -219,6 +282,7 @@ metrics:
   - name: script
     title: A script of 24 lines
     measure: cell
+    clauses: *answer
     samples: 20
     optional: true
     cells:
@@ -253,12 +317,14 @@ metrics:
   - name: results_50
     title: 50 results
     measure: cell
+    clauses: [RESULT-DISPLAY, RESULT-DELIVERED]
     optional: true
     cells:
       python: {code: "for _ in range(50): display(42)", results: 50}
   - name: results_500
     title: 500 results
     measure: cell
+    clauses: [RESULT-DISPLAY, RESULT-DELIVERED]
     optional: true
     relative_to: results_50
     cells:
@@ -266,6 +332,7 @@ metrics:
   - name: results_5000
     title: 5000 results
     measure: cell
+    clauses: [RESULT-DISPLAY, RESULT-DELIVERED]
     optional: true
     relative_to: results_500
     cells:
@@ -274,6 +341,8 @@ metrics:
   - name: health_in_flood
     title: Health call while a cell writes 100 MB
     measure: health_in_flood
+    clauses: *whole_output
+    deadline_s: 120
     optional: true
     relative_to: health
     cells:

@@ -23,8 +23,9 @@ static const char HELP[] =
     "  --vs TARGET        take turns with TARGET, and give each ratio with its interval.\n"
     "                     jupyter-client is the baseline: stock kernels and no agent\n"
     "  --rounds N         fresh sandboxes for each target (5); an interval needs 2\n"
-    "  --metric GLOB      only these metrics, optional ones included\n"
-    "  --language NAME    only these languages\n"
+    "  --also GLOB        these optional metrics too\n"
+    "  --metric GLOB      only these metrics, optional ones included; too little for the gate\n"
+    "  --language NAME    only these languages; too little for the gate\n"
     "  --workloads FILE   measure what FILE describes\n"
     "  --list             name the metrics and stop\n"
     "  --out DIR          write bench.json, report.md and report.html\n"
@@ -36,7 +37,8 @@ struct request {
     struct arena *arena;
     struct target_options options;
     /* Each ends with NULL. */
-    const char **targets, **yardsticks, **metrics, **languages;
+    const char **targets, **yardsticks;
+    struct workload_choice choice;
     const char *workloads, *out;
     uint64_t rounds;
     bool list, help;
@@ -49,12 +51,14 @@ static void append(const char **list, const char *item)
     *list = item;
 }
 
+/* Reads on after a mistake, so that --out is known in any case. */
 static bool parse(struct request *request, int argc, char **argv)
 {
     static const struct option flags[] = {
         { "vs", required_argument, NULL, 'v' },
         { "rounds", required_argument, NULL, 'r' },
         { "metric", required_argument, NULL, 'm' },
+        { "also", required_argument, NULL, 'a' },
         { "language", required_argument, NULL, 'l' },
         { "workloads", required_argument, NULL, 'w' },
         { "out", required_argument, NULL, 'o' },
@@ -63,8 +67,9 @@ static bool parse(struct request *request, int argc, char **argv)
         TARGET_FLAGS,
         { 0 },
     };
-    const char ***lists[] = { &request->targets, &request->yardsticks, &request->metrics,
-                              &request->languages };
+    const char ***lists[] = { &request->targets, &request->yardsticks, &request->choice.metrics,
+                              &request->choice.also, &request->choice.languages };
+    bool ok = true;
 
     for (size_t i = 0; i < COUNT(lists); i++)
         *lists[i] = arena_alloc(request->arena, argc + 1, sizeof(char *));
@@ -72,9 +77,11 @@ static bool parse(struct request *request, int argc, char **argv)
         if (flag == 'v')
             append(request->yardsticks, optarg);
         else if (flag == 'm')
-            append(request->metrics, optarg);
+            append(request->choice.metrics, optarg);
+        else if (flag == 'a')
+            append(request->choice.also, optarg);
         else if (flag == 'l')
-            append(request->languages, optarg);
+            append(request->choice.languages, optarg);
         else if (flag == 'w')
             request->workloads = optarg;
         else if (flag == 'o')
@@ -86,24 +93,31 @@ static bool parse(struct request *request, int argc, char **argv)
         else if (flag == 'r') {
             if (!str_to_u64(str_from(optarg), MAX_ROUNDS, &request->rounds) || request->rounds == 0) {
                 log_line("--rounds takes a number from 1 to %d", MAX_ROUNDS);
-                return false;
+                ok = false;
             }
         } else if (!target_flag(&request->options, flag, optarg))
-            return false;
+            ok = false;
     }
     if (optind == argc)
         append(request->targets, "reference");
     while (optind < argc)
         append(request->targets, argv[optind++]);
-    return true;
+    return ok;
 }
 
 static void list_metrics(const struct workloads *all)
 {
-    for (size_t i = 0; i < all->count; i++)
-        if (i == 0 || all->items[i].name != all->items[i - 1].name)
-            printf("%-38s %s%s\n", all->items[i].name, all->items[i].title,
-                   all->items[i].optional ? " (optional)" : "");
+    for (size_t start = 0, end = 0; start < all->count; start = end) {
+        const struct workload *first = &all->items[start];
+        size_t optional = 0;
+
+        for (; end < all->count && all->items[end].name == first->name; end++)
+            optional += all->items[end].optional;
+        printf("%-38s %s%s\n", first->name, first->title,
+               optional == end - start ? " (optional)"
+               : optional > 0          ? " (optional in some languages)"
+                                       : "");
+    }
 }
 
 static struct subject *add_subject(struct bench *bench, const struct target_options *options)
@@ -167,21 +181,57 @@ static bool add_subjects(struct bench *bench, const struct request *request, con
     return true;
 }
 
-static int measure_and_report(struct bench *bench, const char *out)
+static bool save(const char *out, const json_t *document)
+{
+    bool ok = folder_make(out, 0777) && document_write(out, BENCH_FILE, document) &&
+              report_write_all(out, NULL, document);
+
+    if (!ok)
+        log_line("cannot write to %s: %s", out, strerror(errno));
+    return ok;
+}
+
+/* However this process ends, the folder then holds no earlier benchmark that could pass for this one. */
+static bool save_unfinished(const char *out)
+{
+    json_t *document = bench_document_unfinished();
+    bool ok = save(out, document);
+
+    json_decref(document);
+    return ok;
+}
+
+/* The flags that narrowed the benchmark. */
+static json_t *narrowing(const struct workload_choice *choice)
+{
+    struct evbuffer *flags = buffer_new();
+
+    for (const char **glob = choice->metrics; *glob; glob++)
+        argument_add(flags, "--metric", *glob);
+    for (const char **name = choice->languages; *name; name++)
+        argument_add(flags, "--language", *name);
+    json_t *text = json_text(str_trim(buffer_str(flags)));
+    evbuffer_free(flags);
+    return text;
+}
+
+static int measure_and_report(struct bench *bench, const struct request *request)
 {
     uint64_t start_ms = clock_monotonic_ms();
     json_t *document = bench_document_begin();
     struct evbuffer *table = buffer_new();
 
+    if (bench->workloads.narrowed)
+        json_object_set_new(document, "partial", narrowing(&request->choice));
+    if (request->workloads)
+        json_object_set_new(document, "workloads", json_text(str_from(request->workloads)));
     bench_run(bench);
     int status = bench_document_finish(document, bench, clock_monotonic_ms() - start_ms);
     timings_for_terminal(table, document);
     struct str text = buffer_str(table);
     fwrite(text.ptr, 1, text.len, stdout);
-    if (out && !(document_write(out, BENCH_FILE, document) && report_write_all(out, NULL, document))) {
-        log_line("cannot write to %s: %s", out, strerror(errno));
+    if (request->out && !save(request->out, document))
         status = EXIT_USAGE;
-    }
     evbuffer_free(table);
     json_decref(document);
     return status;
@@ -199,9 +249,7 @@ static int serve(const struct request *request, struct bench *bench)
         return 0;
     }
     if (!error)
-        error = workloads_select(request->arena, &bench->workloads, request->metrics, request->languages);
-    if (!error && request->out && !folder_make(request->out, 0777))
-        error = arena_printf(request->arena, "cannot make %s: %s", request->out, strerror(errno));
+        error = workloads_select(request->arena, &bench->workloads, &request->choice);
     if (error) {
         log_line("%s", error);
         return EXIT_USAGE;
@@ -210,16 +258,19 @@ static int serve(const struct request *request, struct bench *bench)
         !add_subjects(bench, request, request->yardsticks, true))
         return EXIT_USAGE;
     bench->rounds = request->rounds;
-    return measure_and_report(bench, request->out);
+    return measure_and_report(bench, request);
 }
 
 int bench_main(int argc, char **argv)
 {
     struct request request = { .arena = arena_new(), .rounds = DEFAULT_ROUNDS };
     struct bench bench = { 0 };
+    bool ok = parse(&request, argc, argv);
     int status = 0;
 
-    if (!parse(&request, argc, argv))
+    if (request.out && !request.help && !request.list)
+        ok &= save_unfinished(request.out);
+    if (!ok)
         status = EXIT_USAGE;
     else if (request.help)
         printf("%s%s", HELP, target_flags_help);

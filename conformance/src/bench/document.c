@@ -55,6 +55,46 @@ json_t *bench_document_begin(void)
                           "processor", processor_name(), "load", number(load)));
 }
 
+static json_t *texts(const char *const *list)
+{
+    json_t *array = must(json_array());
+
+    for (; *list; list++)
+        json_array_append_new(array, json_text(str_from(*list)));
+    return array;
+}
+
+static void add_ending(json_t *document, uint64_t elapsed_ms, size_t rounds, bool cut_short, int status)
+{
+    json_object_update_new(
+        document, json_pack("{s:I, s:I, s:b, s:i, s:[], s:[], s:[], s:[], s:[]}", "elapsed_ms",
+                            (json_int_t)elapsed_ms, "rounds", (json_int_t)rounds, "interrupted", cut_short,
+                            "exit_status", status, "targets", "metrics", "resources", "ratios", "skipped"));
+}
+
+json_t *bench_document_unfinished(void)
+{
+    json_t *document = bench_document_begin();
+
+    add_ending(document, 0, 0, true, EXIT_NOT_MEASURED);
+    json_array_append_new(json_object_get(document, "targets"),
+                          json_pack("{s:s, s:s, s:[], s:b, s:b, s:{}, s:s}", "name", "the target", "role",
+                                    "target", "vs", "launched", false, "emulated", false, "versions",
+                                    "problem", "the benchmark did not finish"));
+    return document;
+}
+
+/* As result.json gives it, so that the gate can tell whether both are of one target. */
+static json_t *identify(const struct target *target)
+{
+    json_t *identity = must(json_pack("{s:o}", "faults", texts(target->options.faults)));
+
+    put_text(identity, "name", target->name);
+    put_text(identity, "emulate", target->options.emulate);
+    put_text(identity, "file_sha256", target->file_sha256);
+    return identity;
+}
+
 static json_t *describe(const struct subject *subject)
 {
     const struct target *target = subject->target;
@@ -68,6 +108,8 @@ static json_t *describe(const struct subject *subject)
     put_text(entry, "sdk", sdk ? sdk_name(sdk) : NULL);
     put_text(entry, "sdk_version", sdk ? sdk_version(sdk) : NULL);
     put_text(entry, "problem", subject->problem);
+    if (target)
+        json_object_set_new(entry, "identity", identify(target));
     json_object_update(entry, subject->about);
     return entry;
 }
@@ -91,7 +133,7 @@ static void add_series(json_t *document, const struct subject *subject, const st
     json_t *entry = entry_for(subject, workload);
 
     put_text(entry, "title", workload->title);
-    if (series->skipped && samples->count == 0 && series->failures == 0) {
+    if (series->skipped && samples->count == 0 && (series->failures == 0 || !is_timing(workload))) {
         put_text(entry, "reason", series->skipped);
         json_array_append_new(json_object_get(document, "skipped"), entry);
         return;
@@ -101,6 +143,7 @@ static void add_series(json_t *document, const struct subject *subject, const st
         json_array_append_new(values, number(samples->items[i].value));
         json_array_append_new(rounds, json_integer((json_int_t)samples->items[i].round + 1));
     }
+    json_object_set_new(entry, "gated", json_boolean(workload->gated));
     if (!is_timing(workload)) {
         json_object_update_new(entry,
                                json_pack("{s:s, s:o, s:o, s:o, s:o}", "unit", workload->measure->unit,
@@ -111,14 +154,17 @@ static void add_series(json_t *document, const struct subject *subject, const st
     }
     put_text(entry, "start", series->start);
     put_text(entry, "first_failure", series->first_failure);
+    if (series->failures > 0)
+        json_object_set_new(entry, "failed_rounds", json_integer((json_int_t)series->failed_rounds));
+    if (*workload->clauses)
+        json_object_set_new(entry, "clauses", texts(workload->clauses));
     if (series->output_bytes > 0)
         json_object_set_new(entry, "mb_per_s", number(series->output_bytes / median.value / 1e3));
-    json_object_update_new(entry,
-                           json_pack("{s:b, s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "gated",
-                                     workload->gated, "failures", (json_int_t)series->failures, "median_ms",
-                                     number(median.value), "low_ms", number(median.low), "high_ms",
-                                     number(median.high), "p95_ms", number(stats_p95(samples)), "max_ms",
-                                     number(stats_max(samples)), "samples_ms", values, "rounds", rounds));
+    json_object_update_new(
+        entry, json_pack("{s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "failures", (json_int_t)series->failures,
+                         "median_ms", number(median.value), "low_ms", number(median.low), "high_ms",
+                         number(median.high), "p95_ms", number(stats_p95(samples)), "max_ms",
+                         number(stats_max(samples)), "samples_ms", values, "rounds", rounds));
     json_array_append_new(json_object_get(document, "metrics"), entry);
 }
 
@@ -172,7 +218,8 @@ static int exit_status(const struct bench *bench)
         for (size_t i = 0; i < bench->workloads.count; i++) {
             const struct series *series = bench_series(bench, subject, i);
 
-            if (series->failures > 0 && !bench->subjects[subject].yardstick)
+            if (series->failures > 0 && is_timing(&bench->workloads.items[i]) &&
+                !bench->subjects[subject].yardstick)
                 return EXIT_NONCONFORMING;
             samples += series->samples.count;
         }
@@ -186,11 +233,10 @@ int bench_document_finish(json_t *document, const struct bench *bench, uint64_t 
 {
     int status = exit_status(bench);
 
-    json_object_update_new(document,
-                           json_pack("{s:I, s:I, s:b, s:i, s:[], s:[], s:[], s:[], s:[]}", "elapsed_ms",
-                                     (json_int_t)elapsed_ms, "rounds", (json_int_t)bench->rounds,
-                                     "interrupted", interrupted(), "exit_status", status, "targets",
-                                     "metrics", "resources", "ratios", "skipped"));
+    add_ending(document, elapsed_ms, bench->rounds, interrupted(), status);
+    json_object_set_new(json_object_get(document, "machine"), "contention",
+                        number(stats_mean(&bench->contention)));
+    json_object_set_new(document, "optional", texts(bench->workloads.optional));
     for (size_t subject = 0; subject < bench->subject_count; subject++) {
         json_t *entry = describe(&bench->subjects[subject]), *yardsticks = json_array();
 

@@ -10,10 +10,12 @@
 #include "common/json.h"
 
 enum {
-    TURN_MS = 500, /* a turn starts no further sample after this long */
+    TURN_MS = 250, /* a turn starts no further sample after this long */
     RECOVERY_TIMEOUT_MS = 200,
+    REST_MS = 100,
     IDLE_WINDOW_MS = 250,
     FLOOD_PROBE_GAP_MS = 5,
+    MEMORY_TRIES = 3,
 };
 
 static void settle(const struct trial *trial)
@@ -30,7 +32,7 @@ static void repeat(struct trial *trial, double (*sample)(struct trial *trial))
     do
         trial_record(trial, sample(trial));
     while (++taken < trial->workload->samples && clock_monotonic_ms() < end_ms && !trial->series->skipped &&
-           !latch_is_set(trial->stop));
+           !trial_is_stuck(trial) && !latch_is_set(trial->stop));
 }
 
 static void take_launch(struct trial *trial)
@@ -113,6 +115,19 @@ static void take_cell(struct trial *trial)
 {
     if (trial_warm_up(trial, trial->workload->language))
         repeat(trial, trial_workload_cell);
+}
+
+/* Back to back, a cell also waits for what the agent does after the one before. */
+static double sample_rested_cell(struct trial *trial)
+{
+    poll(NULL, 0, REST_MS);
+    return trial_workload_cell(trial);
+}
+
+static void take_rested_cell(struct trial *trial)
+{
+    if (trial_warm_up(trial, trial->workload->language))
+        repeat(trial, sample_rested_cell);
 }
 
 static double sample_new_context(struct trial *trial)
@@ -211,9 +226,9 @@ static void take_health_in_flood(struct trial *trial)
     latch_free(flood.over);
 }
 
-static void take_memory(struct trial *trial, enum tree_scope scope)
+static void take_memory(struct trial *trial, enum memory_kind kind)
 {
-    uint64_t bytes = tree_memory_bytes(trial->site->pid, scope);
+    uint64_t bytes = tree_memory_bytes(trial->site->pid, kind);
 
     if (bytes > 0)
         trial_record(trial, bytes / 1e6);
@@ -236,12 +251,39 @@ static void take_cpu(struct trial *trial, enum tree_scope scope)
 
 static void take_agent_memory(struct trial *trial)
 {
-    take_memory(trial, ROOT_ONLY);
+    take_memory(trial, ROOT_RESIDENT);
 }
 
 static void take_tree_memory(struct trial *trial)
 {
-    take_memory(trial, WHOLE_TREE);
+    take_memory(trial, TREE_PROPORTIONAL);
+}
+
+static void take_tree_heap(struct trial *trial)
+{
+    take_memory(trial, TREE_ANONYMOUS);
+}
+
+/* Some kernels lose a cell's answer now and then, which is for the timed cells to show. */
+static void take_kernel_memory(struct trial *trial)
+{
+    const struct workload *workload = trial->workload;
+
+    for (int tries = 0; tries < MEMORY_TRIES && !trial_is_stuck(trial); tries++) {
+        char *answer = trial_warm_up(trial, workload->language)
+                           ? trial_ask(trial, workload->language, workload->cell.code)
+                           : NULL;
+        uint64_t bytes;
+        bool told = answer && str_to_u64(str_from(answer), UINT64_MAX, &bytes);
+
+        free(answer);
+        if (told) {
+            trial_record(trial, bytes / 1e6);
+            return;
+        }
+    }
+    if (trial->series->samples.count == 0)
+        series_skip(trial->series, "its cell gave no number of bytes");
 }
 
 static void take_agent_cpu(struct trial *trial)
@@ -261,6 +303,7 @@ const struct measure measures[MEASURE_COUNT] = {
     { "evicted_cell", "ms", PHASE_ALONE, .runs_cell = true, .needs_launch = true, .needs_pid = true,
       .take = take_evicted_cell },
     { "cell", "ms", PHASE_SHARED, .runs_cell = true, .take = take_cell },
+    { "rested_cell", "ms", PHASE_SHARED, .runs_cell = true, .take = take_rested_cell },
     { "new_context", "ms", PHASE_SHARED, .runs_cell = true, .take = take_new_context },
     { "restart", "ms", PHASE_SHARED, .runs_cell = true, .take = take_restart },
     { "recovery", "ms", PHASE_SHARED, .runs_cell = true, .take = take_recovery },
@@ -268,6 +311,9 @@ const struct measure measures[MEASURE_COUNT] = {
     { "health_in_flood", "ms", PHASE_SHARED, .runs_cell = true, .take = take_health_in_flood },
     { "agent_memory", "MB", PHASE_SHARED, .needs_pid = true, .take = take_agent_memory },
     { "tree_memory", "MB", PHASE_SHARED, .needs_pid = true, .take = take_tree_memory },
+    { "tree_heap", "MB", PHASE_SHARED, .needs_pid = true, .take = take_tree_heap },
+    { "kernel_memory", "MB", PHASE_SHARED, .runs_cell = true, .reads_number = true,
+      .take = take_kernel_memory },
     { "agent_cpu", "%", PHASE_SHARED, .needs_pid = true, .take = take_agent_cpu },
     { "tree_cpu", "%", PHASE_SHARED, .needs_pid = true, .take = take_tree_cpu },
 };

@@ -17,11 +17,12 @@ struct measure {
     const char *unit;
     enum phase phase;
     bool runs_cell;
+    bool reads_number; /* its cell gives the figure, so need not say what it gives */
     bool needs_launch; /* a target that is only an address cannot give it */
     bool needs_pid;
     /* Takes this round's samples. It may leave the trial's context for the caller to remove. */
     void (*take)(struct trial *trial);
 };
 
-enum { MEASURE_COUNT = 14 };
+enum { MEASURE_COUNT = 17 };
 extern const struct measure measures[MEASURE_COUNT];

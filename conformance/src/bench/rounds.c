@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "bench/contention.h"
 #include "bench/measure.h"
 #include "bench/tree.h"
 #include "bench/trial.h"
@@ -68,13 +69,17 @@ static void take_turn(const struct round *round, struct site *site, size_t subje
 {
     const struct workload *workload = &round->bench->workloads.items[index];
     struct trial trial = trial_at(round, site, workload, bench_series(round->bench, subject, index));
+    size_t failures = trial.series->failures;
 
+    if (trial_is_stuck(&trial))
+        return;
     show_progress(round, workload->name, workload->language ? workload->language->name : "");
     if (workload->measure->needs_pid && site->pid == 0)
         series_skip(trial.series, "the agent is no process of this machine");
     else
         workload->measure->take(&trial);
     trial_remove_context(&trial);
+    trial.series->failed_rounds += trial.series->failures > failures;
 }
 
 /* A first cell follows the launch at once, as a user's does, and its second cell follows it. */
@@ -141,7 +146,8 @@ static void describe(struct round *round, struct site *site)
 {
     const struct workloads *all = &round->bench->workloads;
     struct series unused = { 0 };
-    struct trial trial = trial_at(round, site, &(struct workload){ 0 }, &unused);
+    struct trial trial =
+        trial_at(round, site, &(struct workload){ .deadline_ms = all->deadline_ms }, &unused);
     json_t *about = site->subject->about;
 
     for (const struct bench_language *language = all->languages;
@@ -150,7 +156,8 @@ static void describe(struct round *round, struct site *site)
 
         for (size_t i = 0; i < all->count; i++)
             used |= all->items[i].language == language;
-        if (interrupted() || !subject_has(site->subject, language->name))
+        if (interrupted() || !subject_has(site->subject, language->name) ||
+            site->stuck[language - all->languages])
             continue;
         if (used)
             ask(&trial, language, language->version, json_object_get(about, "versions"), language->name);
@@ -184,8 +191,11 @@ void bench_run(struct bench *bench)
         for (size_t i = 0; !bench->subjects[subject].problem && i < bench->workloads.count; i++)
             skip_if_impossible(&bench->subjects[subject], &bench->workloads.items[i],
                                bench_series(bench, subject, i));
-    for (size_t number = 0; number < bench->rounds && !interrupted(); number++)
+    samples_add(&bench->contention, contention_measure(), 0);
+    for (size_t number = 0; number < bench->rounds && !interrupted(); number++) {
         run_round(bench, number);
+        samples_add(&bench->contention, contention_measure(), number);
+    }
     if (isatty(STDERR_FILENO))
         fputs("\r\033[K", stderr);
 }
@@ -195,6 +205,7 @@ void bench_close(struct bench *bench)
     for (size_t i = 0; bench->series && i < bench->subject_count * bench->workloads.count; i++)
         series_free(&bench->series[i]);
     free(bench->series);
+    samples_free(&bench->contention);
     for (size_t i = 0; i < bench->subject_count; i++)
         subject_close(&bench->subjects[i]);
 }

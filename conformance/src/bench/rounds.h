@@ -13,6 +13,7 @@ struct bench {
     size_t subject_count;
     size_t rounds;
     struct series *series;
+    struct samples contention; /* taken between rounds, when no sandbox of ours is alive */
 };
 
 struct series *bench_series(const struct bench *bench, size_t subject, size_t workload);

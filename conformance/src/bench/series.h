@@ -6,7 +6,7 @@
 
 struct series {
     struct samples samples;
-    size_t failures;
+    size_t failures, failed_rounds;
     char *first_failure;
     char *skipped;       /* why this subject has no such measure; NULL if it has */
     const char *start;   /* of a first cell: "lazy" or "pre-started" */

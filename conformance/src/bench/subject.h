@@ -22,6 +22,7 @@ struct site {
     pid_t pid;                   /* 0 unless it runs on this machine */
     double launch_ms;
     bool has_run[MAX_LANGUAGES];
+    bool stuck[MAX_LANGUAGES]; /* a call in that language got no answer, so the next would wait as long */
     struct sandbox *sandbox;
     struct sdk_session *session;
 };

@@ -90,11 +90,14 @@ static void add_memory(char *line, void *arg)
         sum->bytes += strtoull(line + strlen(sum->key), NULL, 10) * 1024;
 }
 
-uint64_t tree_memory_bytes(pid_t root, enum tree_scope scope)
+uint64_t tree_memory_bytes(pid_t root, enum memory_kind kind)
 {
-    struct memory_sum sum = { .key = scope == ROOT_ONLY ? "Rss:" : "Pss:" };
+    static const char *const keys[] = {
+        [ROOT_RESIDENT] = "Rss:", [TREE_PROPORTIONAL] = "Pss:", [TREE_ANONYMOUS] = "Pss_Anon:"
+    };
+    struct memory_sum sum = { .key = keys[kind] };
 
-    each_line(root, scope, "smaps_rollup", add_memory, &sum);
+    each_line(root, kind == ROOT_RESIDENT ? ROOT_ONLY : WHOLE_TREE, "smaps_rollup", add_memory, &sum);
     return sum.bytes;
 }
 

@@ -8,9 +8,14 @@
 
 enum tree_scope { ROOT_ONLY, WHOLE_TREE };
 
-/* The root's resident bytes; for the tree, the sum of proportional bytes, so that a page that forked
- * kernels share counts once. 0 if /proc does not say. */
-uint64_t tree_memory_bytes(pid_t root, enum tree_scope scope);
+enum memory_kind {
+    ROOT_RESIDENT,
+    TREE_PROPORTIONAL, /* a page that processes share is split among them, outsiders included */
+    TREE_ANONYMOUS,    /* the same without files' pages, so that outsiders do not change it */
+};
+
+/* 0 if /proc does not say. */
+uint64_t tree_memory_bytes(pid_t root, enum memory_kind kind);
 /* CPU time so far of the processes that live now. */
 uint64_t tree_cpu_ns(pid_t root, enum tree_scope scope);
 /* Waits, for a second at most, until the tree has all but stopped using the CPU. */

@@ -7,17 +7,27 @@
 #include "common/bytes.h"
 #include "common/utf8.h"
 
-enum { CALL_DEADLINE_MS = 120000, QUOTED_BYTES = 200 };
+enum { QUOTED_BYTES = 200 };
+
+bool trial_is_stuck(const struct trial *trial)
+{
+    return trial->workload->language && trial->site->stuck[trial->workload->language - trial->all->languages];
+}
 
 static struct observation *call(struct trial *trial, const struct step *step)
 {
     /* A context must be removed even after Ctrl-C, and for that its id must arrive. */
     bool must_finish = step->op == OP_CREATE_CONTEXT || step->op == OP_REMOVE_CONTEXT;
-    struct call how = { .deadline_ms = CALL_DEADLINE_MS,
+    const struct target *target = trial->site->subject->target;
+    struct call how = { .deadline_ms =
+                            (uint64_t)(trial->workload->deadline_ms * (target ? target->time_scale : 1)),
                         .cancel = must_finish ? NULL : trial->stop,
                         .quiet = true };
+    struct observation *seen = transport_call(trial->site->transport, step, &how);
 
-    return transport_call(trial->site->transport, step, &how);
+    if (seen->outcome == OUTCOME_NO_ANSWER && trial->workload->language)
+        trial->site->stuck[trial->workload->language - trial->all->languages] = true;
+    return seen;
 }
 
 static char *quote(const char *what, struct str got, const char *wanted)

@@ -14,6 +14,9 @@ struct trial {
     char *context; /* the id of a context that the trial made, or NULL */
 };
 
+/* Whether a call in the workload's language has gone unanswered in this sandbox. */
+bool trial_is_stuck(const struct trial *trial);
+
 /* Each call returns the milliseconds that it took, or NAN once it has told the series why not. So a sum
  * of calls is NAN if any of them failed. */
 

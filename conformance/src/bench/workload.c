@@ -6,14 +6,29 @@
 #include "bench/measure.h"
 #include "common/yaml/yaml.h"
 
-enum { MAX_CODE_BYTES = 128 << 20, MAX_SAMPLES = 100000 };
+enum {
+    MAX_CODE_BYTES = 128 << 20,
+    MAX_SAMPLES = 100000,
+    DEFAULT_DEADLINE_MS = 120000,
+    MAX_DEADLINE_S = 86400
+};
 
 static struct str optional_bytes(const struct yaml *node)
 {
     return node ? yaml_bytes(node) : (struct str){ 0 };
 }
 
-static struct cell read_cell(struct arena *arena, const struct yaml *node)
+static uint64_t read_deadline_ms(const struct yaml *map, uint64_t fallback_ms)
+{
+    const struct yaml *node = yaml_get(map, "deadline_s");
+    uint64_t seconds = yaml_uint(node, MAX_DEADLINE_S, fallback_ms / 1000);
+
+    if (seconds == 0)
+        yaml_fail(node, "deadline_s must be at least 1");
+    return seconds * 1000;
+}
+
+static struct cell read_cell(struct arena *arena, const struct yaml *node, bool checked)
 {
     node = yaml_map(
         node, YAML_KEYS("code", "pad_to", "text", "stdout", "stdout_contains", "stdout_sha256", "results"));
@@ -27,7 +42,7 @@ static struct cell read_cell(struct arena *arena, const struct yaml *node)
     };
     size_t size = yaml_uint(yaml_get(node, "pad_to"), MAX_CODE_BYTES, 0);
 
-    if (!cell.text.ptr && !cell.out.ptr && cell.out_part.len == 0 && !cell.out_sha256 &&
+    if (checked && !cell.text.ptr && !cell.out.ptr && cell.out_part.len == 0 && !cell.out_sha256 &&
         cell.result_count == 0)
         yaml_fail(node,
                   "a cell must say what it gives: text, stdout, stdout_contains, stdout_sha256 or results");
@@ -63,7 +78,7 @@ static void read_languages(struct arena *arena, const struct yaml *map, struct w
 
         all->languages[i] = (struct bench_language){
             .name = map->keys[i]->text.ptr,
-            .cell = read_cell(arena, yaml_need(node, "cell")),
+            .cell = read_cell(arena, yaml_need(node, "cell"), true),
             .hang = yaml_bytes(yaml_need(node, "hang")),
             .version = yaml_bytes(yaml_need(node, "version")),
         };
@@ -79,6 +94,14 @@ static const struct measure *read_measure(const struct yaml *node)
     return &measures[yaml_choice(node, "measure", names, 0)];
 }
 
+static bool fits_any(const char *name, const char *const *globs)
+{
+    for (; *globs; globs++)
+        if (fnmatch(*globs, name, 0) == 0)
+            return true;
+    return false;
+}
+
 static bool has_metric(const struct workloads *all, const char *name)
 {
     for (size_t i = 0; i < all->count; i++)
@@ -87,10 +110,21 @@ static bool has_metric(const struct workloads *all, const char *name)
     return false;
 }
 
+/* The languages in which a metric runs only when asked for. */
+static const char **read_optional_in(struct arena *arena, const struct yaml *node, const char *const *names)
+{
+    const struct yaml *list = yaml_get(node, "optional_in");
+
+    for (size_t i = 0; i < yaml_length(list); i++)
+        yaml_choice(yaml_item(list, i), "language", names, 0);
+    return yaml_texts(arena, list, NULL);
+}
+
 static void read_metric(struct arena *arena, const struct yaml *node, struct workloads *all)
 {
-    node = yaml_map(node, YAML_KEYS("name", "title", "measure", "samples", "optional", "gated", "relative_to",
-                                    "envs", "context_envs", "sandbox_envs", "cells"));
+    node = yaml_map(node, YAML_KEYS("name", "title", "measure", "samples", "optional", "optional_in", "gated",
+                                    "relative_to", "clauses", "deadline_s", "envs", "context_envs",
+                                    "sandbox_envs", "cells"));
     struct workload workload = {
         .name = yaml_text(yaml_need(node, "name"), ""),
         .title = yaml_text(yaml_need(node, "title"), ""),
@@ -99,6 +133,8 @@ static void read_metric(struct arena *arena, const struct yaml *node, struct wor
         .envs = read_variables(arena, yaml_get(node, "envs")),
         .context_envs = read_variables(arena, yaml_get(node, "context_envs")),
         .sandbox_envs = read_variables(arena, yaml_get(node, "sandbox_envs")),
+        .clauses = yaml_texts(arena, yaml_get(node, "clauses"), NULL),
+        .deadline_ms = read_deadline_ms(node, all->deadline_ms),
         .samples = yaml_uint(yaml_get(node, "samples"), MAX_SAMPLES, 1),
         .optional = yaml_bool(yaml_get(node, "optional"), false),
         .gated = yaml_bool(yaml_get(node, "gated"), true),
@@ -108,6 +144,8 @@ static void read_metric(struct arena *arena, const struct yaml *node, struct wor
     for (size_t i = 0; i < all->language_count; i++)
         names[i] = all->languages[i].name;
     const struct yaml *cells = yaml_map(yaml_get(node, "cells"), names);
+    const char **optional_in = read_optional_in(arena, node, names);
+    bool optional = workload.optional;
 
     if (has_metric(all, workload.name))
         yaml_fail(node, "there is a metric \"%s\" already", workload.name);
@@ -117,6 +155,8 @@ static void read_metric(struct arena *arena, const struct yaml *node, struct wor
         yaml_fail(node, "samples must be at least 1");
     if (workload.sandbox_envs.count > 0 && workload.measure->phase != PHASE_SHARED)
         yaml_fail(node, "the measure \"%s\" takes no sandbox_envs", workload.measure->name);
+    if (workload.measure->reads_number)
+        yaml_need(node, "cells");
     if (!workload.measure->runs_cell) {
         if (cells)
             yaml_fail(cells, "the measure \"%s\" runs no cell", workload.measure->name);
@@ -128,8 +168,10 @@ static void read_metric(struct arena *arena, const struct yaml *node, struct wor
 
         if (cells && !own)
             continue;
+        workload.optional = optional || fits_any(names[i], optional_in);
         workload.language = &all->languages[i];
-        workload.cell = own ? read_cell(arena, own) : workload.language->cell;
+        workload.cell =
+            own ? read_cell(arena, own, !workload.measure->reads_number) : workload.language->cell;
         PUSH(all->items, all->count) = workload;
     }
 }
@@ -140,8 +182,9 @@ const char *workloads_load(struct arena *arena, const char *path, struct workloa
     const struct yaml *root = yaml_root(file);
 
     yaml_format(root, 1);
-    root = yaml_map(root, YAML_KEYS("format", "languages", "machine", "metrics"));
-    *workloads = (struct workloads){ .machine = optional_bytes(yaml_get(root, "machine")) };
+    root = yaml_map(root, YAML_KEYS("format", "languages", "machine", "deadline_s", "metrics"));
+    *workloads = (struct workloads){ .machine = optional_bytes(yaml_get(root, "machine")),
+                                     .deadline_ms = read_deadline_ms(root, DEFAULT_DEADLINE_MS) };
     read_languages(arena, yaml_map(yaml_need(root, "languages"), NULL), workloads);
     const struct yaml *metrics = yaml_need(root, "metrics");
     for (size_t i = 0; i < yaml_length(metrics); i++)
@@ -149,14 +192,6 @@ const char *workloads_load(struct arena *arena, const char *path, struct workloa
     if (workloads->items)
         arena_adopt(arena, workloads->items);
     return file->error;
-}
-
-static bool fits_any(const char *name, const char *const *globs)
-{
-    for (; *globs; globs++)
-        if (fnmatch(*globs, name, 0) == 0)
-            return true;
-    return false;
 }
 
 static bool has_language(const struct workloads *all, const char *name)
@@ -167,28 +202,49 @@ static bool has_language(const struct workloads *all, const char *name)
     return false;
 }
 
-const char *workloads_select(struct arena *arena, struct workloads *workloads, const char *const *globs,
-                             const char *const *languages)
+/* The first of `globs` that no metric fits, or NULL. */
+static const char *unmatched(const struct workloads *all, const char *const *globs)
 {
-    size_t kept = 0;
-
-    for (const char *const *name = languages; *name; name++)
-        if (!has_language(workloads, *name))
-            return arena_printf(arena, "no workload is in the language \"%s\"", *name);
-    for (const char *const *glob = globs; *glob; glob++) {
+    for (; *globs; globs++) {
         size_t i = 0;
 
-        while (i < workloads->count && fnmatch(*glob, workloads->items[i].name, 0) != 0)
+        while (i < all->count && fnmatch(*globs, all->items[i].name, 0) != 0)
             i++;
-        if (i == workloads->count)
-            return arena_printf(arena, "no metric matches \"%s\"; --list names them", *glob);
+        if (i == all->count)
+            return *globs;
     }
+    return NULL;
+}
+
+static bool is_chosen(const struct workload *workload, const struct workload_choice *choice)
+{
+    if (*choice->languages && workload->language && !fits_any(workload->language->name, choice->languages))
+        return false;
+    return fits_any(workload->name, choice->also) ||
+           (*choice->metrics ? fits_any(workload->name, choice->metrics) : !workload->optional);
+}
+
+const char *workloads_select(struct arena *arena, struct workloads *workloads,
+                             const struct workload_choice *choice)
+{
+    const char *glob = unmatched(workloads, choice->metrics);
+    size_t kept = 0, optional = 0;
+
+    for (const char **name = choice->languages; *name; name++)
+        if (!has_language(workloads, *name))
+            return arena_printf(arena, "no workload is in the language \"%s\"", *name);
+    if (glob || (glob = unmatched(workloads, choice->also)))
+        return arena_printf(arena, "no metric matches \"%s\"; --list names them", glob);
+    workloads->optional = arena_alloc(arena, workloads->count + 1, sizeof(char *));
     for (size_t i = 0; i < workloads->count; i++) {
         const struct workload *workload = &workloads->items[i];
 
-        if ((*globs ? fits_any(workload->name, globs) : !workload->optional) &&
-            (!*languages || !workload->language || fits_any(workload->language->name, languages)))
+        if (workload->optional && (optional == 0 || workloads->optional[optional - 1] != workload->name))
+            workloads->optional[optional++] = workload->name;
+        if (is_chosen(workload, choice))
             workloads->items[kept++] = *workload;
+        else
+            workloads->narrowed |= !workload->optional;
     }
     workloads->count = kept;
     return kept > 0 ? NULL : "none of those metrics has a workload in those languages";

@@ -36,8 +36,10 @@ struct workload {
     const struct bench_language *language; /* NULL if the measure runs no cell */
     struct cell cell;
     struct variables envs, context_envs, sandbox_envs;
-    size_t samples; /* the most in one round */
-    bool optional;  /* runs only when asked for */
+    const char **clauses; /* that a right answer depends on; ended by NULL */
+    uint64_t deadline_ms; /* of each call */
+    size_t samples;       /* the most in one round */
+    bool optional;        /* runs only when asked for */
     bool gated;
 };
 
@@ -47,12 +49,21 @@ struct workloads {
     struct bench_language *languages;
     size_t language_count;
     struct str machine; /* Python that describes the target's machine */
+    uint64_t deadline_ms;
+    const char **optional; /* the names of metrics that are optional in some language; ended by NULL */
+    bool narrowed;         /* a workload that is not optional was left out */
+};
+
+/* What the command line asks for. Each list ends with NULL. */
+struct workload_choice {
+    const char **metrics;   /* globs; none means every metric that is not optional */
+    const char **also;      /* globs of further metrics */
+    const char **languages; /* none means all */
 };
 
 /* Returns NULL, or what is wrong with the file. Everything lives in `arena`. */
 const char *workloads_load(struct arena *arena, const char *path, struct workloads *workloads);
 
-/* Keeps the workloads and languages asked for. With no `globs` that is every metric that is not optional;
- * with no `languages`, every language. Both end with NULL. Returns NULL, or which of them fits nothing. */
-const char *workloads_select(struct arena *arena, struct workloads *workloads, const char *const *globs,
-                             const char *const *languages);
+/* Keeps the workloads that were asked for. Returns NULL, or which part of `choice` fits nothing. */
+const char *workloads_select(struct arena *arena, struct workloads *workloads,
+                             const struct workload_choice *choice);

@@ -25,7 +25,7 @@ static int judge(const struct policy *policy, const struct documents *now, const
     struct evbuffer *out = buffer_new();
 
     judge_cases(&reasons, policy, now->result, then->result);
-    if (judge_speed(&reasons, policy, now->bench, then->bench) == 0 && !now->result)
+    if (judge_speed(&reasons, policy, now, then) == 0 && !now->result)
         reasons_add(&reasons, REASON_UNMEASURED,
                     "nothing was judged; give a baseline or budgets, or use `bench --vs`");
     int status = reasons_conclude(&reasons, out);

@@ -11,7 +11,7 @@ static const struct {
     int status;
 } kinds[REASON_KINDS] = {
     [REASON_FAILED] = { "FAIL: the target does not conform", "failed", 1 },
-    [REASON_SLOWER] = { "FAIL: the target is slower than the policy allows", "slower", 4 },
+    [REASON_SLOWER] = { "FAIL: the target is slower or larger than the policy allows", "slower", 4 },
     [REASON_UNMEASURED] = { "FAIL: too little was measured to let this pass", "unmeasured", 3 },
     [REASON_NOTE] = { "PASS", "note", 0 },
 };

@@ -196,6 +196,11 @@ static void write_timings(struct evbuffer *out, const json_t *bench, const struc
         add_ratios(&sheet);
         add_notes(&sheet);
     }
+    if (*text_at(bench, "partial"))
+        add_line(&sheet, "", "Partial: narrowed by %s.", text_at(bench, "partial"));
+    if (number_at(machine, "contention") >= NOTABLE_CONTENTION)
+        add_line(&sheet, "", "The machine was busy: other work made a computation take %.1fx as long.",
+                 number_at(machine, "contention"));
     add_line(&sheet, "", "%s%.0f rounds in %.0f s from %s %s, %.0f x %s, load %.1f at the start.",
              true_at(bench, "interrupted") ? "Interrupted before the end of " : "",
              number_at(bench, "rounds"), number_at(bench, "elapsed_ms") / 1000, text_at(machine, "os"),

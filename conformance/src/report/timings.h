@@ -4,6 +4,9 @@
 #include <event2/buffer.h>
 #include <jansson.h>
 
+/* The contention of an idle machine stays below this. */
+#define NOTABLE_CONTENTION 1.2
+
 /* A number to three digits, or "" for NAN. */
 struct figure {
     char text[32];

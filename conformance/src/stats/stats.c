@@ -59,7 +59,7 @@ static struct samples log_medians(const struct samples *samples)
     return rounds;
 }
 
-static double mean(const struct samples *samples)
+double stats_mean(const struct samples *samples)
 {
     double sum = 0;
 
@@ -138,7 +138,7 @@ struct estimate stats_paired_ratio(const struct samples *a, const struct samples
         if (j < y.count && y.items[j].round == x.items[i].round)
             samples_add(&differences, x.items[i].value - y.items[j].value, x.items[i].round);
     }
-    double centre = mean(&differences);
+    double centre = stats_mean(&differences);
     struct estimate estimate = around(centre, error_squared(&differences, centre), differences.count - 1.0);
 
     samples_free(&x);
@@ -150,11 +150,29 @@ struct estimate stats_paired_ratio(const struct samples *a, const struct samples
 struct estimate stats_ratio(const struct samples *a, const struct samples *b)
 {
     struct samples x = log_medians(a), y = log_medians(b);
-    double of_x = error_squared(&x, mean(&x)), of_y = error_squared(&y, mean(&y));
+    double of_x = error_squared(&x, stats_mean(&x)), of_y = error_squared(&y, stats_mean(&y));
     double freedom = pow(of_x + of_y, 2) / (of_x * of_x / (x.count - 1.0) + of_y * of_y / (y.count - 1.0));
-    struct estimate estimate = around(mean(&x) - mean(&y), of_x + of_y, freedom);
+    struct estimate estimate = around(stats_mean(&x) - stats_mean(&y), of_x + of_y, freedom);
 
     samples_free(&x);
     samples_free(&y);
     return estimate;
+}
+
+static double log_choose(double n, double k)
+{
+    int sign;
+
+    return lgamma_r(n + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(n - k + 1, &sign);
+}
+
+double stats_chance_of_excess(struct tally a, struct tally b)
+{
+    size_t hits = a.hits + b.hits;
+    double chance = 0;
+
+    for (size_t k = a.hits; k <= hits && k <= a.count; k++)
+        chance +=
+            exp(log_choose(a.count, k) + log_choose(b.count, hits - k) - log_choose(a.count + b.count, hits));
+    return chance;
 }

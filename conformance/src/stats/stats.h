@@ -27,10 +27,16 @@ struct estimate {
     double value, low, high;
 };
 
+/* How often something happened in `count` tries. */
+struct tally {
+    size_t hits, count;
+};
+
 void samples_add(struct samples *samples, double value, size_t round);
 void samples_free(struct samples *samples);
 
 struct estimate stats_median(const struct samples *samples);
+double stats_mean(const struct samples *samples);
 /* By nearest rank. */
 double stats_p95(const struct samples *samples);
 double stats_max(const struct samples *samples);
@@ -40,3 +46,6 @@ double stats_max(const struct samples *samples);
 struct estimate stats_paired_ratio(const struct samples *a, const struct samples *b);
 /* The same for samples of two separate runs, with Welch's interval. */
 struct estimate stats_ratio(const struct samples *a, const struct samples *b);
+
+/* The chance that `a` gets this many of the hits or more, if both have one rate: Fisher's exact test. */
+double stats_chance_of_excess(struct tally a, struct tally b);

@@ -1,8 +1,10 @@
 /* A target file; docs/targets.md lists its keys. */
 #include <errno.h>
 #include <libgen.h>
+#include <openssl/sha.h>
 #include <string.h>
 
+#include "common/bytes.h"
 #include "common/file.h"
 #include "target/launch.h"
 
@@ -152,6 +154,21 @@ static void read_launch(struct target *target, const struct yaml *root)
     target->max_contexts = read_limit(yaml_get(root, "max_contexts"), MAX_CONTEXTS, target->max_contexts);
 }
 
+/* Two releases' files may well give one name. */
+static const char *digest_of(struct arena *arena, const char *path)
+{
+    unsigned char digest[SHA256_DIGEST_LENGTH];
+    size_t len;
+    char *text = file_read(path, YAML_MAX_BYTES, &len), *hex = NULL;
+
+    if (text) {
+        hex = arena_alloc(arena, 2 * sizeof(digest) + 1, 1);
+        hex_encode(SHA256((const unsigned char *)text, len, digest), sizeof(digest), hex);
+    }
+    free(text);
+    return hex;
+}
+
 const char *target_file_read(struct target *target, const char *path, const struct contracts *contracts)
 {
     struct arena *arena = target->arena;
@@ -167,6 +184,7 @@ const char *target_file_read(struct target *target, const char *path, const stru
     target->contract = contract->name;
     target->dialect = contract->dialect;
     target->name = yaml_text(yaml_get(root, "name"), path);
+    target->file_sha256 = digest_of(arena, path);
     target->image = yaml_text(yaml_get(root, "image"), NULL);
     target->features = features_read(arena, yaml_need(root, "features"));
     target->emulated = yaml_bool(yaml_get(root, "emulated"), false);

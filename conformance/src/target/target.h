@@ -22,8 +22,9 @@ struct target {
     const char *name; /* for people; holds no secret */
     enum dialect dialect;
     const char *contract;
-    const char *image;     /* NULL if unknown */
-    const char **features; /* languages too; ended by NULL */
+    const char *image;       /* NULL if unknown */
+    const char *file_sha256; /* of its target file; NULL if it has none */
+    const char **features;   /* languages too; ended by NULL */
     bool reference, launched;
     bool guest;    /* attached, and not disposable */
     bool probed;   /* its features were found, not declared */

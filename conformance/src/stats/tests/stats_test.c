@@ -120,6 +120,20 @@ TEST(intervals_hold_the_truth_19_times_in_20)
     }
 }
 
+TEST(an_excess_has_fishers_chance)
+{
+    static const struct {
+        struct tally a, b;
+        double chance;
+    } rows[] = {
+        { { 5, 5 }, { 0, 5 }, 1.0 / 252 }, { { 4, 5 }, { 1, 5 }, 26.0 / 252 }, { { 1, 50 }, { 0, 50 }, 0.5 },
+        { { 0, 5 }, { 5, 5 }, 1 },         { { 5, 5 }, { 0, 0 }, 1 },
+    };
+
+    for (size_t i = 0; i < COUNT(rows); i++)
+        assert_true(fabs(stats_chance_of_excess(rows[i].a, rows[i].b) - rows[i].chance) < 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +142,7 @@ int main(void)
         cmocka_unit_test(pairing_cancels_what_slows_both),
         cmocka_unit_test(a_ratio_has_students_interval),
         cmocka_unit_test(intervals_hold_the_truth_19_times_in_20),
+        cmocka_unit_test(an_excess_has_fishers_chance),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
