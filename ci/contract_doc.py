@@ -22,7 +22,8 @@ INTRODUCTION = """\
 A clause has a permanent id and a level in each contract. **MUST** is what that vendor documents or its SDK
 relies on; breaking one fails a run. SHOULD is what a user has a right to expect although the vendor's agent
 may fail it; breaking one is a warning, or with `--strict` a failure. An empty cell means that the clause is
-no part of that contract. `cellcheck explain ID` names the cases that check a clause.
+no part of that contract. Under a clause stands the [harm](writing-cases.md#harm) that breaking it can do, which
+fails a run at either level. `cellcheck explain ID` names the cases that check a clause.
 """
 
 
@@ -42,6 +43,11 @@ def level(clause: dict[str, Any], column: str) -> str:
     return {"must": "**MUST**", "should": "SHOULD", "none": ""}[name]
 
 
+def harms(clause: dict[str, Any]) -> str:
+    findings = clause.get("findings", {})
+    return "".join(f"<br>*{kind}:* {prose(text)}" for kind, text in findings.items() if kind != "other")
+
+
 def section(area: dict[str, Any], contracts: list[str]) -> list[str]:
     clauses = area["clauses"]
     lines = ["", f"## {area['area']}"]
@@ -51,7 +57,8 @@ def section(area: dict[str, Any], contracts: list[str]) -> list[str]:
         lines += ["", "These bind SDKs, so their levels are by SDK family."]
     rows = [
         [
-            f"`{clause['id']}`<br>{prose(clause['text'])}<br><sub>Source: {prose(clause['source'])}</sub>",
+            f"`{clause['id']}`<br>{prose(clause['text'])}{harms(clause)}"
+            f"<br><sub>Source: {prose(clause['source'])}</sub>",
             *(level(clause, column) for column in columns),
         ]
         for clause in clauses

@@ -20,6 +20,21 @@ struct str json_get_str(const json_t *object, const char *key)
     return json_str(json_object_get(object, key));
 }
 
+bool json_agree(const json_t *a, const json_t *b, const char *key)
+{
+    const json_t *x = json_object_get(a, key), *y = json_object_get(b, key);
+
+    return x == y || json_equal(x, y);
+}
+
+bool json_holds(const json_t *array, const json_t *wanted)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_equal(json_array_get(array, i), wanted))
+            return true;
+    return false;
+}
+
 json_t *json_text(struct str bytes)
 {
     if (utf8_valid(bytes))

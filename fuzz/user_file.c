@@ -2,8 +2,8 @@
  * Nothing is launched, and a file that names another file is left alone. */
 #include "fuzz/fuzz.h"
 #include "gate/policy.h"
+#include "known/known.h"
 #include "load/read.h"
-#include "run/known.h"
 #include "target/launch.h"
 
 enum kind { CASES, TARGET, POLICY, KNOWN, KINDS };

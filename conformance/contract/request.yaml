@@ -1,14 +1,22 @@
 area: Requests and refusals
+indirect: true
 clauses:
   - id: REQUEST-CODE-LIMIT
     text: Code of up to 1 MiB is run, and longer code is refused as an invalid argument.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+    indirect: false
+    findings:
+      wrong: Only part of a long cell runs.
+      other: The limit of 1 MiB of code is not kept.
 
   - id: REQUEST-PRIVATE
     text: The message of a refusal holds none of the request's code, variables or working directory.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+    findings:
+      leak: A refusal repeats the request's code, variables or directory.
+      other: A bad request is not refused as an invalid argument.
 
   - id: REQUEST-EMPTY-CODE
     text: >-
@@ -18,16 +26,23 @@ clauses:
       e2b-dev/code-interpreter template/server/main.py; TencentCloud/CubeSandbox
       examples/run-code-env-inheritance/lightweight-code-interpreter/server.py
     levels: {all: should}
+    findings:
+      hang: A cell with no code never ends.
+      other: Empty code is refused, or gives output.
 
   - id: REQUEST-NULL-FIELDS
     text: An optional request field that is null counts as absent.
     source: e2b-dev/code-interpreter python/e2b_code_interpreter/code_interpreter_sync.py
     levels: {e2b: must, cube: must}
+    findings:
+      other: A request field that is null is not taken as absent.
 
   - id: REQUEST-UNKNOWN-FIELD
     text: A request field that the agent does not know is ignored.
     source: https://github.com/TencentCloud/CubeSandbox/issues/934
     levels: {all: should}
+    findings:
+      other: A request field that the agent does not know is refused.
 
   - id: REQUEST-MALFORMED
     text: >-
@@ -35,3 +50,6 @@ clauses:
       on serving.
     source: https://github.com/TencentCloud/CubeSandbox/issues/934
     levels: {all: should}
+    findings:
+      hang: A malformed request gets no answer, or blocks the next.
+      other: A malformed request or an unknown route is not refused as the caller's mistake.

@@ -6,11 +6,18 @@ clauses:
       alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
       python/tests/sync/test_basic.py
     levels: {all: must}
+    findings:
+      lost: A cell's value does not arrive.
+      other: A cell with no value gives a result, or its value is not marked as the main one.
+    explains: [RESULT-DELIVERED, RESULT-STRING-*, RESULT-NOT-ELIDED]
 
   - id: RESULT-DELIVERED
     text: Every result is delivered with its own cell, however quickly cells follow one another.
     source: https://github.com/e2b-dev/code-interpreter/issues/44
     levels: {all: should}
+    anomalies: [lost_result]
+    findings:
+      lost: A cell can end before its value or displays have arrived.
 
   - id: RESULT-DISPLAY
     text: What a cell displays is a result that is not the main one, in the order of display.
@@ -18,11 +25,17 @@ clauses:
       alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
       python/tests/sync/test_streaming.py
     levels: {all: must}
+    findings:
+      lost: What a cell displays is lost.
+      other: "`display` fails, or its results are marked as main."
+    explains: [RESULT-UPDATE, RESULT-MIME, RESULT-EXTRA, RESULT-DELIVERED, RESULT-SIZE, STREAM-ENDS]
 
   - id: RESULT-UPDATE
     text: The update of a display is one more result, and clearing the output removes nothing.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+    findings:
+      other: The update of a display, or clearing the output, is not as documented.
 
   - id: RESULT-MIME
     text: Each well-known MIME type fills the result field of the same name.
@@ -30,26 +43,40 @@ clauses:
       alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
       python/tests/sync/test_custom_repr_object.py
     levels: {all: must}
+    findings:
+      lost: HTML, an image or another rich form of a result is lost.
+      other: A cell that gives rich output fails.
 
   - id: RESULT-EXTRA
     text: Any other MIME type goes to `extra`, and a value that is not a string travels as JSON.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {all: must, e2b: should, cube: should}
+    findings:
+      lost: A MIME type that has no field of its own is lost.
+      other: A MIME type that has no field of its own is not in `extra` as documented.
 
   - id: RESULT-STRING-REPR
     text: The text of a result is the kernel's own, so a Python string keeps its quotes.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+    indirect: true
+    findings:
+      other: A string result does not keep its quotes.
 
   - id: RESULT-STRING-BARE
     text: The text of a string result comes without its enclosing quotes.
     source: e2b-dev/code-interpreter python/tests/sync/env_vars/test_python.py
     levels: {e2b: must, cube: should}
+    indirect: true
+    findings:
+      other: A string result does not come as its bare text.
 
   - id: RESULT-JSON
     text: A Python dict or list also fills the `json` field.
     source: e2b-dev/code-interpreter template/startup_scripts/0002_data.py
     levels: {e2b: should}
+    findings:
+      other: A dict or list does not fill `json`.
 
   - id: RESULT-SIZE
     text: >-
@@ -57,6 +84,9 @@ clauses:
       `rayito/omitted` records the cut.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+    findings:
+      lost: A value that is too large is left out with no note.
+      other: A result that is too large is not cut as documented.
 
   - id: RESULT-CHART
     text: A matplotlib figure gives a PNG and a chart with its type, title and data.
@@ -64,11 +94,19 @@ clauses:
       alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
       python/tests/charts
     levels: {all: must, cube: none}
+    findings:
+      lost: A figure's PNG is lost.
+      other: A figure has no chart, or not the one that was plotted.
+    explains: [RESULT-CHART-TRUE]
 
   - id: RESULT-CHART-TRUE
     text: A chart holds the data that was plotted or is left out, and the PNG comes either way.
     source: cellcheck
     levels: {all: should, cube: none}
+    findings:
+      wrong: A chart holds other data than was plotted.
+      lost: A plot that is hard to read back loses its PNG.
+      other: A plot that is hard to read back fails its cell.
 
   - id: RESULT-DATA
     text: A DataFrame gives `data` that maps each column to its values.
@@ -76,6 +114,9 @@ clauses:
       alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
       python/tests/sync/test_data.py
     levels: {all: must, cube: none}
+    findings:
+      other: A DataFrame does not come with HTML and with its columns as `data`.
+    explains: [RESULT-DATA-ANY]
 
   - id: RESULT-DATA-ANY
     text: >-
@@ -83,6 +124,8 @@ clauses:
       cell.
     source: cellcheck
     levels: {all: should, cube: none}
+    findings:
+      other: Some DataFrames or Series fail their cell, or come without the expected `data`.
 
   - id: RESULT-IMAGE
     text: A PIL image gives a PNG.
@@ -90,13 +133,19 @@ clauses:
       alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md; e2b-dev/code-interpreter
       python/tests/images
     levels: {all: must, cube: none}
+    findings:
+      lost: A PIL image does not arrive as a PNG.
 
   - id: RESULT-NOT-ELIDED
     text: The text of a long Python sequence is not shortened.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {all: must, e2b: should, cube: none}
+    findings:
+      other: The text of a long sequence is shortened.
 
   - id: RESULT-AFTER-RESET
     text: Results still work after a cell has wiped the Python namespace.
     source: cellcheck
     levels: {all: should}
+    findings:
+      other: No value can be shown after `%reset -f`.

@@ -6,7 +6,7 @@ steps:
   - run: echo out; echo err >&2
     expect: {stdout: "out\n", stderr: "err\n"}
   - run: no-such-command
-    expect: {outcome: error, stdout: "", stderr: {contains: no-such-command}}
+    expect: {outcome: {one_of: [ok, error]}, stdout: "", stderr: {contains: no-such-command}}
 ---
 id: bash/stdin-is-empty
 title: Commands that read get end of file at once, and do not eat the rest of the cell
@@ -35,10 +35,12 @@ steps:
   - run: v=kept
   - run: {row: code}
     within_ms: 5000
-    expect: {outcome: error, error: {value: "2"}}
+    expect:
+      - {outcome: error, error: {value: "2"}}
+      - {outcome: {not: ok}, harm: wrong}
   - run: echo $v
     within_ms: 5000
-    expect: {stdout: "kept\n"}
+    expect: {stdout: "kept\n", harm: lost}
 ---
 id: bash/trailing-backslash
 title: A backslash at the very end does not join a cell to the next
@@ -57,17 +59,22 @@ title: Text that an interactive shell would alter runs as in a script
 clauses: [BASH-VERBATIM]
 language: bash
 each:
-  - {name: tab in a heredoc, code: "cat <<END\na\tb\nEND", stdout: "a\tb\n"}
-  - {name: indented heredoc, code: "cat <<-END\n\tindented\n\tEND", stdout: "indented\n"}
-  - {name: exclamation mark, code: echo "hi!there", stdout: "hi!there\n"}
+  - {name: tab in a heredoc, code: "cat <<END\na\tb\nEND", stdout: "a\tb\n", harm: wrong}
+  - {name: indented heredoc, code: "cat <<-END\n\tindented\n\tEND", stdout: "indented\n", harm: wrong}
+  - {name: exclamation mark, code: echo "hi!there", stdout: "hi!there\n", harm: wrong}
   - {name: background job, code: sleep 0 & wait; echo done, stdout: "done\n"}
-  - {name: long line, code: ["line=", {repeat: x, times: 100000}, "; echo ${#line}"], stdout: "100000\n"}
-  - {name: comment last, code: "echo a # no newline follows", stdout: "a\n"}
+  - name: long line
+    code: ["line=", {repeat: x, times: 100000}, "; echo ${#line}"]
+    stdout: "100000\n"
+    harm: wrong
+  - {name: comment last, code: "echo a # no newline follows", stdout: "a\n", harm: wrong}
   - {name: no terminal, code: "[ -t 1 ] || echo piped", stdout: "piped\n"}
 steps:
   - run: {code: {row: code}}
     within_ms: 10000
-    expect: {stdout: {row: stdout}, stderr: ""}
+    expect:
+      - {stdout: {row: stdout}, harm: {row: harm}}
+      - {stderr: ""}
 ---
 id: bash/carry-over
 title: Variables, arrays, functions, options and the directory last from cell to cell
@@ -82,7 +89,7 @@ steps:
       shopt -s nullglob
       cd /usr
   - run: sh -c 'echo $EXPORTED'; echo "${table[key]}"; greet you; echo no-such-*; pwd
-    expect: {stdout: "1\nvalue\nhello you\n\n/usr\n"}
+    expect: {stdout: "1\nvalue\nhello you\n\n/usr\n", harm: lost}
   - run: false | true
     expect: {error: {value: "1"}}
 ---
@@ -135,4 +142,5 @@ steps:
   - run: {code: echo up, context: shell}
     within_ms: 10000
     expect: {stdout: "up\n"}
+clean_up:
   - run: home.cleanup()

@@ -5,15 +5,25 @@ catches: [bash-exit-ignored]
 language: bash
 steps:
   - run: echo a; (exit 7)
-    expect: {stdout: "a\n", error: {name: "", value: "7"}}
+    expect:
+      - {stdout: "a\n", error: {name: "", value: "7"}}
+      - {outcome: {not: ok}, harm: wrong}
   - run: "false"
-    expect: {error: {name: "", value: "1"}}
+    expect:
+      - {error: {name: "", value: "1"}}
+      - {outcome: {not: ok}, harm: wrong}
   - run: no-such-command
-    expect: {error: {name: "", value: "127"}}
+    expect:
+      - {error: {name: "", value: "127"}}
+      - {outcome: {not: ok}, harm: wrong}
   - run: (exit 255)
-    expect: {error: {name: "", value: "255"}}
+    expect:
+      - {error: {name: "", value: "255"}}
+      - {outcome: {not: ok}, harm: wrong}
   - run: sh -c 'kill -TERM $$'
-    expect: {error: {name: "", value: "143"}}
+    expect:
+      - {error: {name: "", value: "143"}}
+      - {outcome: {not: ok}, harm: wrong}
   - run: "true"    # a status does not stick
 ---
 id: bash/last-command-decides
@@ -28,7 +38,9 @@ steps:
     expect: {stdout: "after\n"}
   - run: false | true
   - run: true | false
-    expect: {error: {value: "1"}}
+    expect:
+      - {error: {value: "1"}}
+      - {outcome: {not: ok}, harm: wrong}
 ---
 id: bash/exit
 title: A cell that ends the shell reports its status, and the next cell gets a new shell
@@ -43,6 +55,7 @@ steps:
   - run: {row: code}
     expect:
       - {stdout: "before\n", error: {name: "", value: {row: status}}}
+      - {outcome: {not: ok}, harm: wrong}
       - {clause: CTX-STATE-LOSS-TOLD, stderr: {regex: (?i)restart|lost}}
   - run: echo "[$v]"
     expect: {stdout: "[]\n"}
@@ -54,6 +67,8 @@ language: bash
 steps:
   - run: set -e; v=kept; if false; then :; fi; false || true
   - run: echo $v
-    expect: {stdout: "kept\n"}
+    expect: {stdout: "kept\n", harm: lost}
   - run: false; echo not reached
-    expect: {stdout: "", error: {value: "1"}}
+    expect:
+      - {stdout: "", error: {value: "1"}}
+      - {outcome: {not: ok}, harm: wrong}

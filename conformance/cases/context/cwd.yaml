@@ -6,10 +6,10 @@ context: {cwd: /usr}
 each:
   - {language: python, show: import os; print(os.getcwd())}
   - {language: bash, show: pwd}
-  - {language: javascript, show: console.log(process.cwd())}
+  - {language: [javascript, typescript], show: console.log(process.cwd())}
 steps:
   - run: {row: show}
-    expect: {stdout: "/usr\n"}
+    expect: {stdout: "/usr\n", harm: wrong}
   - list_contexts:
     expect: {contexts: {contains: {id: {same_as: own.id}, cwd: /usr}}}
 ---
@@ -26,7 +26,7 @@ steps:
   - run: {row: move}
   - restart_context:
   - run: {row: show}
-    expect: {stdout: "/usr\n"}
+    expect: {stdout: "/usr\n", harm: wrong}
 ---
 id: context/cwd-after-kernel-death
 title: The kernel that replaces a dead one starts in the context's directory
@@ -35,13 +35,14 @@ catches: [cwd-ignored]
 context: {cwd: /usr}
 steps:
   - run: import os; os._exit(1)
-    expect: {outcome: {one_of: [kernel_died, kernel_restarted]}}
+    within_ms: 15000
+    expect: {outcome: {one_of: [kernel_died, kernel_restarted]}, control: true}
   - run: import os; print(os.getcwd())
-    expect: {stdout: "/usr\n"}
+    expect: {stdout: "/usr\n", harm: wrong}
 ---
 id: context/cwd-with-odd-characters
 title: Quotes, blanks, braces and accents in a directory's name are taken as they are
-clauses: [CTX-CWD-LITERAL]
+clauses: [CTX-CWD-LITERAL, CTX-CWD-KEPT]
 each:
   - {language: python, show: import os; print(os.path.basename(os.getcwd()))}
   - {language: bash, show: basename "$PWD"}
@@ -61,10 +62,11 @@ steps:
   - create_context: {cwd: {from: directory.stdout}}
     name: made
   - run: {code: {row: show}, context: made}
-    expect: {stdout: "it's \"here\" {1+1} $HOME é\n"}
+    expect: {stdout: "it's \"here\" {1+1} $HOME é\n", harm: wrong, control: true}
   - restart_context: made
   - run: {code: {row: show}, context: made}
-    expect: {stdout: "it's \"here\" {1+1} $HOME é\n"}
+    expect: {clause: CTX-CWD-KEPT, stdout: "it's \"here\" {1+1} $HOME é\n", harm: wrong}
+clean_up:
   - run: {code: top.cleanup(), context: helper}
 ---
 id: context/cwd-missing
@@ -73,9 +75,13 @@ clauses: [CTX-CWD-MISSING]
 each: [python, bash, javascript, typescript]
 steps:
   - create_context: {cwd: /no/such/directory}
-    expect: {outcome: invalid_argument}
+    expect:
+      - {outcome: invalid_argument}
+      - {outcome: {not: ok}, harm: wrong}
   - create_context: {cwd: /etc/passwd}
-    expect: {outcome: invalid_argument}
+    expect:
+      - {outcome: invalid_argument}
+      - {outcome: {not: ok}, harm: wrong}
 ---
 id: context/cwd-relative
 title: A relative directory is refused, even one that exists

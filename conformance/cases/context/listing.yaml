@@ -56,7 +56,9 @@ clauses: [CTX-NOT-FOUND]
 catches: [unknown-context-as-default, not-found-as-invalid]
 steps:
   - run: {code: print("ran"), context: {id: ctx-000000000000}}
-    expect: {outcome: not_found, stdout: ""}
+    expect:
+      - {outcome: not_found, stdout: ""}
+      - {outcome: {not: {one_of: [ok, error]}}, harm: wrong}
   - restart_context: {context: {id: ctx-000000000000}}
     expect: {outcome: not_found}
   - remove_context: {context: {id: ctx-000000000000}}

@@ -9,10 +9,12 @@ each:
 steps:
   - run: {row: set}
   - run: {row: show}
-    expect: {stdout: "1\n"}
+    expect: {stdout: "1\n", control: true}
   - restart_context:
   - run: {row: show}
-    expect: {stdout: "gone\n", count: 1}
+    expect:
+      - {stdout: "gone\n", count: 1}
+      - {stdout: {not_contains: "1"}, harm: leak}
   - list_contexts:
     expect: {contexts: {contains: {id: {same_as: own.id}, language: {row: language}}}}
 ---
@@ -55,7 +57,9 @@ steps:
   - list_contexts:
     expect: {contexts: {not_contains: {id: {same_as: made.id}}}}
   - run: {code: "1", context: made}
-    expect: {outcome: not_found}
+    expect:
+      - {outcome: not_found}
+      - {outcome: {not: {one_of: [ok, error]}}, harm: wrong}
   - remove_context: made
     expect: {outcome: not_found}
 ---
@@ -64,15 +68,19 @@ title: A restart ends the running cell and the one queued behind it, and the nex
 clauses: [CTX-IN-FLIGHT]
 catches: [restart-silent]
 each:
-  - {language: python, waits: import time; time.sleep(60), prints: print(1)}
-  - {language: bash, waits: sleep 60, prints: echo 1}
+  - {language: python, waits: import time; time.sleep(100000), prints: print(1)}
+  - {language: bash, waits: sleep 100000, prints: echo 1}
   - {language: javascript, waits: "while (true) {}", prints: console.log(1)}
 steps:
   - run: {row: waits}
     background: started
-    expect: {outcome: kernel_restarted}
+    within_ms: 15000
+    expect:
+      - {outcome: kernel_restarted}
+      - {outcome: {not: ok}, harm: wrong}
   - run: {row: waits}
     background: sent
+    within_ms: 15000
     expect: {outcome: kernel_restarted}
   - wait_ms: 300    # a queued cell shows no sign of having arrived
   - restart_context:
@@ -84,15 +92,19 @@ title: A removal ends the running cell and the one queued behind it
 clauses: [CTX-IN-FLIGHT]
 catches: [remove-ignored]
 each:
-  - {language: python, waits: import time; time.sleep(60)}
-  - {language: bash, waits: sleep 60}
+  - {language: python, waits: import time; time.sleep(100000)}
+  - {language: bash, waits: sleep 100000}
   - {language: typescript, waits: "while (true) {}"}
 steps:
   - run: {row: waits}
     background: started
-    expect: {outcome: context_destroyed}
+    within_ms: 15000
+    expect:
+      - {outcome: context_destroyed}
+      - {outcome: {not: ok}, harm: wrong}
   - run: {row: waits}
     background: sent
+    within_ms: 15000
     expect: {outcome: context_destroyed}
   - wait_ms: 300    # a queued cell shows no sign of having arrived
   - remove_context:
@@ -182,13 +194,13 @@ each:
     start: &python |
       import subprocess
       for detached in (False, True):
-          print(subprocess.Popen(["sleep", "120"], start_new_session=detached).pid, end=" ")
+          print(subprocess.Popen(["sleep", "100000"], start_new_session=detached).pid, end=" ")
     end: &restart [{restart_context: own}]
   - {name: remove, language: python, start: *python, end: &remove [{remove_context: own}]}
   - name: restart
     language: bash
     start: &bash |
-      { sleep 120 & first=$!; setsid -f sh -c 'echo $$; exec sleep 120 >/dev/null' | cat; } 2>/dev/null
+      { sleep 100000 & first=$!; setsid -f sh -c 'echo $$; exec sleep 100000 >/dev/null' | cat; } 2>/dev/null
       echo $first
     end: *restart
   - {name: remove, language: bash, start: *bash, end: *remove}
@@ -196,7 +208,7 @@ each:
     language: javascript
     start: |
       const { spawn } = await import("node:child_process");
-      console.log(...[false, true].map((detached) => spawn("sleep", ["120"], { detached, stdio: "ignore" }).pid));
+      console.log(...[false, true].map((detached) => spawn("sleep", ["100000"], { detached, stdio: "ignore" }).pid));
     end: *remove
 steps:
   - run: {row: start}

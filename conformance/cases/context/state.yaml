@@ -9,7 +9,9 @@ each:
 steps:
   - run: {row: set}
   - run: {row: show}
-    expect: {stdout: "7\n"}
+    expect:
+      - {outcome: ok, stdout: "7\n", harm: lost}
+      - {outcome: {not: error}, harm: lost}
 ---
 id: context/state-never-crosses
 title: Two contexts of one language keep different values under one name
@@ -25,25 +27,36 @@ steps:
     name: other
   - run: {code: {row: theirs}, context: other}
   - run: {row: show}
-    expect: {stdout: "mine\n"}
+    expect:
+      - {stdout: "mine\n"}
+      - {stdout: {not_contains: theirs}, harm: leak}
   - run: {code: {row: show}, context: other}
-    expect: {stdout: "theirs\n"}
+    expect:
+      - {stdout: "theirs\n"}
+      - {stdout: {not_contains: mine}, harm: leak}
 ---
 id: context/new-one-is-not-recycled
 title: A new context has nothing of one that was just removed
 clauses: [CTX-ISOLATED]
 catches: [contexts-shared]
 each:
-  - {language: python, rounds: 5, show: print("mark" in dir()), set: mark = 1, unset: "False\n"}
-  - {language: bash, rounds: 2, show: 'echo ${mark-none}', set: mark=1, unset: "none\n"}
-  - {language: javascript, rounds: 2, show: console.log(typeof mark), set: var mark = 1, unset: "undefined\n"}
+  - {language: python, rounds: 5, show: print("mark" in dir()), set: mark = 1, unset: "False\n", left: "True"}
+  - {language: bash, rounds: 2, show: 'echo ${mark-none}', set: mark=1, unset: "none\n", left: "1"}
+  - language: javascript
+    rounds: 2
+    show: console.log(typeof mark)
+    set: var mark = 1
+    unset: "undefined\n"
+    left: number
 steps:
   - repeat: {row: rounds}
     steps:
       - create_context:
         name: made
       - run: {code: {row: show}, context: made}
-        expect: {stdout: {row: unset}}
+        expect:
+          - {stdout: {row: unset}}
+          - {stdout: {not_contains: {row: left}}, harm: leak}
       - run: {code: {row: set}, context: made}
       - remove_context: made
 ---
@@ -58,7 +71,7 @@ steps:
     background: sent
   - wait_ms: 300    # a queued cell shows no sign of having arrived
   - run: log.append("third"); print(*log)
-    expect: {stdout: "first second third\n"}
+    expect: {stdout: "first second third\n", harm: wrong}
 ---
 id: context/concurrent-cells-keep-their-output
 title: Cells sent five at a time to one context each get their own output, and all run
@@ -73,9 +86,9 @@ steps:
     together:
       - run: {row: add}
         repeat: 5
-        expect: {stdout: "one\n"}
+        expect: {stdout: "one\n", harm: wrong}
   - run: {row: show}
-    expect: {stdout: "10\n"}
+    expect: {stdout: "10\n", harm: wrong}
 ---
 id: context/created-together
 title: Contexts created at once all start, and each is its own
@@ -105,10 +118,10 @@ steps:
       - create_context:
         name: made
       - run: {code: {row: code}, context: made}
-        expect: {stdout: "first\n"}
+        expect: {stdout: "first\n", harm: lost}
       - restart_context: made
       - run: {code: {row: code}, context: made}
-        expect: {stdout: "first\n"}
+        expect: {stdout: "first\n", harm: lost}
       - remove_context: made
 ---
 id: context/random-numbers-differ
@@ -123,8 +136,8 @@ each:
 steps:
   - run: {row: code}
     name: first
-    expect: {stdout: {lines: 1}}
+    expect: {stdout: {lines: 1}, control: true}
   - create_context:
     name: other
   - run: {code: {row: code}, context: other}
-    expect: {stdout: {lines: 1, differs_from: first}}
+    expect: {stdout: {lines: 1, differs_from: first}, harm: wrong}

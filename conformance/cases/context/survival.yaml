@@ -9,9 +9,11 @@ each:
   - {language: javascript, dies: 'process.kill(process.pid, "SIGKILL")', prints: console.log(5)}
 steps:
   - run: {row: dies}
+    within_ms: 15000
     expect:
       - {dialects: grpc, outcome: kernel_died}
       - {dialects: http, outcome: {one_of: [kernel_died, kernel_restarted]}}
+      - {outcome: {not: ok}, harm: wrong}
   - run: {row: prints}
     expect: {stdout: "5\n"}
 ---
@@ -25,6 +27,7 @@ steps:
     background: started
     expect: {stdout: "undisturbed\n"}
   - run: import os; os._exit(1)
+    within_ms: 15000
     expect: {outcome: {one_of: [kernel_died, kernel_restarted]}}
 ---
 id: context/quitting-is-reported
@@ -67,7 +70,9 @@ steps:
               time.sleep(0.02)
   - wait_ms: 1000    # the agent shows no sign of having noticed
   - run: print("os" in dir())
-    expect: {stdout: "False\n", stderr: {regex: (?i)restart|lost}}
+    expect:
+      - {stdout: "False\n"}
+      - {stderr: {regex: (?i)restart|lost}, harm: lost}
 ---
 id: context/not-wedged
 title: After a hostile or careless cell, the next one still prints

@@ -80,15 +80,15 @@ clauses: [JS-ANY-ERROR]
 language: typescript
 steps:
   - run: null.x
-    expect: {error: {name: TypeError}}
+    expect: [{error: {name: TypeError}}, &reported {outcome: {not: ok}, harm: wrong}]
   - run: throw 17
-    expect: {outcome: error, error: {value: {contains: "17"}}}
+    expect: [{outcome: error, error: {value: {contains: "17"}}}, *reported]
   - run: throw undefined
-    expect: {outcome: error}
+    expect: [{outcome: error}, *reported]
   - run: await Promise.reject(new RangeError("rejected"))
-    expect: {error: {name: RangeError, value: rejected}}
+    expect: [{error: {name: RangeError, value: rejected}}, *reported]
   - run: )(
-    expect: {outcome: error}
+    expect: [{outcome: error}, *reported]
   - run: console.log(5)
     expect: {stdout: "5\n"}
 ---

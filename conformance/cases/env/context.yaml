@@ -9,14 +9,16 @@ each:
   - {language: typescript, show: 'console.log(process.env.MODE ?? "unset")'}
 steps:
   - run: {row: show}
-    expect: &set {stdout: "it's \"on\"\\n é\n"}
+    expect: &set {stdout: "it's \"on\"\\n é\n", harm: wrong}
   - restart_context:
   - run: {row: show}
     expect: *set
   - create_context:
     name: other
   - run: {code: {row: show}, context: other}
-    expect: {stdout: "unset\n"}
+    expect:
+      - {stdout: "unset\n"}
+      - {stdout: {not_contains: é}, harm: leak}
 ---
 id: env/call-covers-context
 title: A per-call variable covers the context's for one cell
@@ -25,9 +27,11 @@ catches: [context-env-ignored, env-never-restored]
 context: {envs: {HUE: teal}}
 steps:
   - run: {code: &show import os; print(os.getenv("HUE")), envs: {HUE: red}}
-    expect: {stdout: "red\n"}
+    expect: {stdout: "red\n", control: true}
   - run: *show
-    expect: {stdout: "teal\n"}
+    expect:
+      - {stdout: "teal\n"}
+      - {stdout: {not_contains: red}, harm: leak}
 ---
 id: env/read-at-start-up
 title: Variables that a kernel reads only as it starts take effect too
@@ -36,7 +40,7 @@ catches: [context-env-ignored]
 context: {envs: {TZ: JST-9, PYTHONHASHSEED: "0"}}
 steps:
   - run: import sys, time; print(time.strftime("%H %Z", time.localtime(0)), sys.flags.hash_randomization)
-    expect: {stdout: "09 JST 0\n"}
+    expect: {stdout: "09 JST 0\n", harm: wrong}
 ---
 id: env/kernel-keeps-its-settings
 title: The kernel's own settings win over a context's variables
@@ -65,4 +69,6 @@ steps:
       import os, re
       print({"PATH", "HOME"} - set(os.environ))
       print([name for name in os.environ if re.search("ACCESS_TOKEN|E2B_API_KEY|AWS_SECRET|CELLCHECK", name)])
-    expect: {stdout: "set()\n[]\n"}
+    expect:
+      - {stdout: "set()\n[]\n"}
+      - {stdout: {not_contains: "['"}, harm: leak}

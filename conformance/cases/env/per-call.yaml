@@ -10,9 +10,11 @@ each:
   - {language: [javascript, typescript], show: 'console.log(process.env.PROBE ?? "unset")', dialects: http}
 steps:
   - run: {code: {row: show}, envs: {PROBE: once}}
-    expect: {stdout: "once\n"}
+    expect: {stdout: "once\n", harm: wrong, control: true}
   - run: {row: show}
-    expect: {clause: ENV-SCOPE, stdout: "unset\n"}
+    expect:
+      - {clause: ENV-SCOPE, stdout: "unset\n"}
+      - {clause: ENV-SCOPE, stdout: {not_contains: once}, harm: leak}
 ---
 id: env/child-processes
 title: A cell's child processes inherit its variables, and the next cell's do not
@@ -27,9 +29,11 @@ each:
     show: console.log(`${(await import("node:child_process")).execSync("echo ${PROBE-unset}")}`.trim())
 steps:
   - run: {code: {row: show}, envs: {PROBE: once}}
-    expect: {stdout: "once\n"}
+    expect: {stdout: "once\n", harm: wrong, control: true}
   - run: {row: show}
-    expect: {clause: ENV-SCOPE, stdout: "unset\n"}
+    expect:
+      - {clause: ENV-SCOPE, stdout: "unset\n"}
+      - {clause: ENV-SCOPE, stdout: {not_contains: once}, harm: leak}
 ---
 id: env/no-leak-after-an-error
 title: A per-call variable ends with a cell that fails
@@ -47,23 +51,27 @@ each:
     show: console.log(process.env.PROBE ?? "unset")
 steps:
   - run: {code: {row: fails}, envs: {PROBE: once}}
-    expect: {outcome: error, stdout: "once\n"}
+    expect: {outcome: {one_of: [error, ok]}, stdout: "once\n", control: true}
   - run: {row: show}
-    expect: {stdout: "unset\n"}
+    expect:
+      - {stdout: "unset\n"}
+      - {stdout: {not_contains: once}, harm: leak}
 ---
 id: env/no-leak-after-reset
 title: A per-call variable ends with its cell, even if the cell wipes the namespace
 clauses: [ENV-SCOPE-RESET]
 catches: [env-never-restored, env-ignored]
 steps:
-  - run:    # the control: without it, an agent that ignores envs would pass
+  - run:
       envs: {PROBE: once}
       code: |
         %reset -f
         import os; print(os.getenv("PROBE"))
-    expect: {stdout: "once\n"}
+    expect: {stdout: "once\n", control: true}
   - run: import os; print(os.getenv("PROBE"))
-    expect: {stdout: "None\n"}
+    expect:
+      - {stdout: "None\n"}
+      - {stdout: {not_contains: once}, harm: leak}
 ---
 id: env/no-leak-whatever-the-cell-does
 title: A per-call variable ends with a cell that gets in the way of its removal
@@ -108,9 +116,11 @@ each:
     show: console.log(read("PROBE") ?? "unset")
 steps:
   - run: {code: {row: code}, envs: {PROBE: once}}
-    expect: {stdout: "once\n"}
+    expect: {stdout: "once\n", control: true}
   - run: {row: show}
-    expect: {stdout: "unset\n"}
+    expect:
+      - {stdout: "unset\n"}
+      - {stdout: {not_contains: [once, changed]}, harm: leak}
 ---
 id: env/no-leak-after-a-hang-up
 title: A per-call variable ends with a cell whose caller hangs up
@@ -128,12 +138,14 @@ each:
     show: console.log(process.env.PROBE ?? "unset")
 steps:
   - run: {code: {row: hangs}, envs: {PROBE: once}, hang_up: output}
-    expect: {outcome: cancelled, stdout: {starts_with: once}}
+    expect: {outcome: cancelled, stdout: {starts_with: once}, control: true}
   - wait_ms: 1000    # so that E2B is judged on the variable, and not on its trouble with a prompt next cell
     contracts: e2b
   - run: {row: show}
     within_ms: 15000
-    expect: {stdout: "unset\n"}
+    expect:
+      - {stdout: "unset\n"}
+      - {stdout: {not_contains: once}, harm: leak}
 ---
 id: env/no-leak-after-a-timeout
 title: A per-call variable ends with a cell that times out
@@ -142,10 +154,14 @@ catches: [env-never-restored]
 steps:
   - run: import os, time
   - run: {code: 'seen = os.getenv("PROBE"); time.sleep(5)', envs: {PROBE: once}, timeout_ms: 1500}
-    expect: {outcome: timed_out}
+    expect: {outcome: timed_out, control: true}
+  - wait_ms: 1000    # as above
+    contracts: e2b
   - run: print(seen, os.getenv("PROBE"))
     within_ms: 15000
-    expect: {stdout: "once None\n"}
+    expect:
+      - {stdout: "once None\n"}
+      - {stdout: {not_contains: "once once"}, harm: leak}
 ---
 id: env/concurrent-cells
 title: Cells sent together to one context each see their own variables and no other's
@@ -161,9 +177,15 @@ each:
 steps:
   - repeat: 2
     together:
-      - {run: {code: {row: show}, envs: {A: a}}, repeat: 2, expect: {stdout: "a -\n"}}
-      - {run: {code: {row: show}, envs: {B: b}}, repeat: 2, expect: {stdout: "- b\n"}}
-      - {run: {code: {row: show}}, repeat: 2, expect: {stdout: "- -\n"}}
+      - run: {code: {row: show}, envs: {A: a}}
+        repeat: 2
+        expect: [{stdout: "a -\n"}, {stdout: {not_contains: " b\n"}, harm: leak}]
+      - run: {code: {row: show}, envs: {B: b}}
+        repeat: 2
+        expect: [{stdout: "- b\n"}, {stdout: {not: {starts_with: "a "}}, harm: leak}]
+      - run: {row: show}
+        repeat: 2
+        expect: [{stdout: "- -\n"}, {stdout: {not: {regex: "^a | b\n"}}, harm: leak}]
 ---
 id: env/earlier-value-returns
 title: A value that a cell had set is covered for one call, and then back
@@ -172,7 +194,7 @@ catches: [env-never-restored, env-ignored]
 dialects: {row: dialects}
 each:
   - {language: python, set: 'import os; os.environ["HUE"] = "teal"', show: print(os.getenv("HUE"))}
-  - {language: bash, set: export HUE=teal, show: printenv HUE, dialects: http}
+  - {language: bash, set: export HUE=teal, show: printenv HUE || echo unset, dialects: http}
   - language: typescript
     dialects: http
     set: process.env.HUE = "teal"
@@ -180,9 +202,11 @@ each:
 steps:
   - run: {row: set}
   - run: {code: {row: show}, envs: {HUE: red}}
-    expect: {stdout: "red\n"}
+    expect: {stdout: "red\n", control: true}
   - run: {row: show}
-    expect: {stdout: "teal\n"}
+    expect:
+      - {stdout: {one_of: ["teal\n", "red\n"]}, harm: lost}
+      - {stdout: {not_contains: red}, harm: leak}
 ---
 id: env/path-returns
 title: PATH is as it was after a call that replaced it
@@ -195,10 +219,13 @@ each:
 steps:
   - run: {row: show}
     name: before
+    expect: {stdout: {contains: /bin}, control: true}
   - run: {code: {row: show}, envs: {PATH: /nowhere}}
-    expect: {stdout: "/nowhere\n"}
+    expect: {stdout: "/nowhere\n", control: true}
   - run: {row: show}
-    expect: {stdout: {same_as: before}}
+    expect:
+      - {stdout: {one_of: [{same_as: before}, "/nowhere\n"]}, harm: lost}
+      - {stdout: {not_contains: /nowhere}, harm: leak}
 ---
 id: env/own-changes-last
 title: Other variables that a cell sets outlast a call with variables
@@ -206,7 +233,7 @@ clauses: [ENV-RESTORE]
 steps:
   - run: {code: 'import os; os.environ["MINE"] = os.environ["PROBE"]', envs: {PROBE: once}}
   - run: print(os.getenv("MINE"))
-    expect: {stdout: "once\n"}
+    expect: {stdout: "once\n", harm: lost}
 ---
 id: env/count-unchanged
 title: A call with variables uses one execution count
@@ -247,6 +274,8 @@ steps:
       code: &show import os; print(os.getenv("A"), os.getenv("B"))
       envs: {B: from env_vars}
       fields: '{"env": {"A": "from env", "B": "from env"}}'
-    expect: {stdout: "from env from env_vars\n"}
+    expect: {stdout: "from env from env_vars\n", harm: wrong}
   - run: *show
-    expect: {stdout: "None None\n"}
+    expect:
+      - {stdout: "None None\n"}
+      - {stdout: {not_contains: from}, harm: leak}

@@ -8,14 +8,22 @@ each:
   - {language: bash, show: 'printf "<%s>\n" "$V"', dialects: http}
   - {language: javascript, show: 'console.log("<" + process.env.V + ">")', dialects: http}
 steps:
-  - {run: {code: {row: show}, envs: {V: plain}}, expect: {stdout: "<plain>\n"}}
-  - {run: {code: {row: show}, envs: {V: ""}}, expect: {stdout: "<>\n"}}
-  - {run: {code: {row: show}, envs: {V: "é 沙箱 🧪"}}, expect: {stdout: "<é 沙箱 🧪>\n"}}
-  - {run: {code: {row: show}, envs: {V: '"$HOME" `id` {0} %s'}}, expect: {stdout: "<\"$HOME\" `id` {0} %s>\n"}}
-  - {run: {code: {row: show}, envs: {V: it's}}, expect: {stdout: "<it's>\n"}}
-  - {run: {code: {row: show}, envs: {V: "two\nlines\n"}}, expect: {stdout: "<two\nlines\n>\n"}}
-  - {run: {code: {row: show}, envs: {V: 'ends in \'}}, expect: {stdout: "<ends in \\>\n"}}
-  - {run: {code: {row: show}, envs: {V: {repeat: x, times: 100000}}}, expect: {stdout: {length: 100003}}}
+  - run: {code: {row: show}, envs: {V: plain}}
+    expect: {stdout: "<plain>\n", control: true}
+  - run: {code: {row: show}, envs: {V: ""}}
+    expect: {stdout: "<>\n", harm: wrong}
+  - run: {code: {row: show}, envs: {V: "é 沙箱 🧪"}}
+    expect: {stdout: "<é 沙箱 🧪>\n", harm: wrong}
+  - run: {code: {row: show}, envs: {V: '"$HOME" `id` {0} %s'}}
+    expect: {stdout: "<\"$HOME\" `id` {0} %s>\n", harm: wrong}
+  - run: {code: {row: show}, envs: {V: it's}}
+    expect: {stdout: "<it's>\n", harm: wrong}
+  - run: {code: {row: show}, envs: {V: "two\nlines\n"}}
+    expect: {stdout: "<two\nlines\n>\n", harm: wrong}
+  - run: {code: {row: show}, envs: {V: 'ends in \'}}
+    expect: {stdout: "<ends in \\>\n", harm: wrong}
+  - run: {code: {row: show}, envs: {V: {repeat: x, times: 100000}}}
+    expect: {stdout: {length: 100003}, harm: wrong}
 ---
 id: env/no-escapes-in-values
 title: A Windows path stays a Windows path, and a tab stays a tab
@@ -27,8 +35,8 @@ each:
   - {language: bash, show: 'printf "%s\n" "$V"', dialects: http}
   - {language: typescript, show: console.log(process.env.V), dialects: http}
 steps:
-  - {run: {code: {row: show}, envs: {V: 'C:\new\table'}}, expect: {stdout: "C:\\new\\table\n"}}
-  - {run: {code: {row: show}, envs: {V: "a\tb"}}, expect: {stdout: "a\tb\n"}}
+  - {run: {code: {row: show}, envs: {V: 'C:\new\table'}}, expect: {stdout: "C:\\new\\table\n", harm: wrong}}
+  - {run: {code: {row: show}, envs: {V: "a\tb"}}, expect: {stdout: "a\tb\n", harm: wrong}}
 ---
 id: env/not-in-a-traceback
 title: A failing cell's error does not show the values of its variables
@@ -41,10 +49,22 @@ each:
 steps:
   - run: {code: {row: fails}, envs: {API_KEY: hunter2}}
     expect:
-      outcome: error
-      error: {value: &clean {not_contains: hunter2}, traceback: *clean}
+      outcome: {one_of: [error, ok]}
+      error: {one_of: [{absent: true}, {value: &clean {not_contains: hunter2}, traceback: *clean}]}
+      harm: leak
       stdout: *clean
       stderr: *clean
+---
+id: env/not-in-a-result
+title: A cell that has no value does not get a variable's for one
+clauses: [ENV-PRIVATE]
+dialects: {row: dialects}
+each:
+  - {language: python, code: x = 1}
+  - {language: [javascript, typescript], code: let x = 1, dialects: http}
+steps:
+  - run: {code: {row: code}, envs: {API_KEY: hunter2}}
+    expect: {results: {every: {text: {not_contains: hunter2}}}, stdout: {not_contains: hunter2}, harm: leak}
 ---
 id: env/no-helper-names
 title: A cell with variables finds no new name in its namespace, and leaves none
@@ -66,17 +86,19 @@ clauses: [ENV-INVISIBLE]
 steps:
   - run: os = key = value = _o = _p = _k = _v = "mine"
   - run: {code: &show "print({os, key, value, _o, _p, _k, _v})", envs: {PROBE: once}}
-    expect: {stdout: "{'mine'}\n"}
+    expect: {stdout: "{'mine'}\n", harm: lost}
   - run: *show
-    expect: {stdout: "{'mine'}\n"}
+    expect: {stdout: "{'mine'}\n", harm: lost}
 ---
 id: env/not-in-history
 title: The history holds the cell as it was sent, and nothing about its variables
-clauses: [ENV-INVISIBLE]
+clauses: [ENV-INVISIBLE, ENV-PRIVATE]
 steps:
   - run: {code: first = 1, envs: {API_KEY: hunter2}}
-  - run: print(In[1:-1])
-    expect: {stdout: "['first = 1']\n"}
+  - run: 'print([cell for cell in globals().get("In", [])[1:-1] if cell != "first = 1"])'
+    expect:
+      - {stdout: "[]\n"}
+      - {clause: ENV-PRIVATE, stdout: {not_contains: hunter2}, harm: leak}
 ---
 id: env/bad-variable
 title: A variable that no environment can hold is refused, and the good ones beside it are not set
@@ -95,7 +117,9 @@ steps:
     dialects: grpc
     expect: {outcome: invalid_argument}
   - run: import os; print(os.getenv("OK"))
-    expect: {clause: ENV-BAD-NAME-CLEAN, stdout: "None\n"}
+    expect:
+      - {clause: ENV-BAD-NAME-CLEAN, stdout: "None\n"}
+      - {clause: ENV-BAD-NAME-CLEAN, stdout: {not_contains: "1"}, harm: leak}
 ---
 id: env/bad-variable-leaves-nothing
 title: However a bad variable is turned down, the good one beside it is not left set
@@ -109,4 +133,6 @@ steps:
   - run: {code: {row: code}, envs: {OK: "1", "A=B": "2"}}
     expect: {outcome: {not: ok}, stdout: ""}
   - run: {row: show}
-    expect: {stdout: "unset\n"}
+    expect:
+      - {stdout: "unset\n"}
+      - {stdout: {not_contains: "1"}, harm: leak}

@@ -11,13 +11,16 @@ steps:
   - envd: {row: mode}
   - run: {code: print("ran"), context: none}
     within_ms: 15000
-    expect: {outcome: bad_gateway, stdout: "", message: {contains: envd}}
+    expect:
+      - {outcome: bad_gateway, stdout: "", message: {contains: envd}}
+      - {outcome: {not: ok}, harm: wrong}
   - envd: ok
   - run: &show {code: 'import os; print(os.getenv("HUE"), os.getenv("message"))', context: none}
-    expect: {clause: ENVD-RETRY, outcome: ok, stdout: "teal None\n"}
+    expect: {clause: ENVD-RETRY, outcome: ok, stdout: "teal None\n", harm: lost}
+    name: again
   - envd: {row: mode}
   - run: *show
-    expect: {clause: ENVD-ONCE, outcome: ok, stdout: "teal None\n"}
+    expect: {clause: ENVD-ONCE, outcome: ok, stdout: {same_as: again}}
 ---
 id: envd/nonsense-then-slow
 title: An answer that is no map of variables is a failure, and a slow good one is waited for
@@ -26,7 +29,11 @@ catches: [envd-failure-as-500]
 sandbox: {envd: true, envs: {HUE: teal}}
 steps:
   - envd: garbage
-  - &refused {run: {code: print("ran"), context: none}, expect: {outcome: bad_gateway, stdout: ""}}
+  - &refused
+    run: {code: print("ran"), context: none}
+    expect:
+      - {outcome: bad_gateway, stdout: ""}
+      - {outcome: {not: ok}, harm: wrong}
   - envd: "null"
   - *refused
   - envd: array
@@ -37,4 +44,4 @@ steps:
   - together:
       - run: {code: import os; print(os.getenv("HUE")), context: none}
         repeat: 3
-        expect: {clause: ENVD-RETRY, outcome: ok, stdout: "teal\n"}
+        expect: {clause: ENVD-RETRY, outcome: ok, stdout: "teal\n", harm: lost}

@@ -53,7 +53,7 @@ steps:
       - run: {code: {row: add}, language: {row: language}}
         repeat: 5
   - run: {code: {row: show}, language: {row: language}}
-    expect: {stdout: "5\n"}
+    expect: {stdout: "5\n", harm: lost}
 ---
 id: language/timeout-during-boot
 title: A first cell whose timeout passes while its kernel boots never runs
@@ -63,6 +63,6 @@ steps:
   - remove_context: {context: {id: default-javascript}}    # an earlier case may have started it
     expect: {outcome: {one_of: [ok, not_found]}}
   - run: {code: globalThis.ranLate = true, language: javascript, timeout_ms: 5}
-    expect: {outcome: timed_out}
+    expect: {outcome: timed_out, control: true}
   - run: {code: console.log(typeof ranLate), language: javascript}
-    expect: {stdout: "undefined\n"}
+    expect: {stdout: "undefined\n", harm: wrong}

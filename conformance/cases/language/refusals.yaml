@@ -5,7 +5,9 @@ catches: [language-ignored, unknown-language-as-python]
 needs: [wire]
 steps:
   - run: {code: print("ran as Python"), language: cobol}
-    expect: {outcome: invalid_argument, stdout: "", means: "the language was ignored, or refused as something else"}
+    expect:
+      - {outcome: invalid_argument}
+      - {outcome: {not: {one_of: [ok, error]}}, harm: wrong, means: the language was ignored}
   - create_context: {language: cobol}
     expect: {outcome: invalid_argument}
 ---
@@ -43,7 +45,7 @@ steps:
     expect:
       - contracts: [rayito-0.2, rayito-0.3, e2b]
         outcome: unimplemented
-        means: the language was ignored, or refused as something else
+      - {outcome: {not: {one_of: [ok, error]}}, harm: wrong, means: the language was ignored}
       - {contracts: cube, outcome: {one_of: [unimplemented, invalid_argument]}}
       - {clause: LANG-NAMES-IMAGE, message: {contains: rayito-base-poly}}
   - create_context: {language: {row: missing}}
@@ -64,7 +66,8 @@ agent: {image: base}
 steps:
   - run: {code: print("ran as Python"), language: bash}
     expect:
-      - {outcome: unimplemented, means: "the language was ignored, or refused as something else"}
+      - {outcome: unimplemented}
+      - {outcome: {not: {one_of: [ok, error]}}, harm: wrong, means: the language was ignored}
       - {clause: LANG-NAMES-IMAGE, message: {contains: rayito-base-poly}}
   - create_context: {language: typescript}
     expect: {outcome: unimplemented}

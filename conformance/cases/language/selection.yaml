@@ -5,7 +5,9 @@ catches: [default-language-bash, state-lost]
 steps:
   - run: {code: "default_mark = [n * 2 for n in (1, 2)]", context: none}
   - run: {code: print(default_mark); del default_mark, context: none}
-    expect: {stdout: "[2, 4]\n"}
+    expect:
+      - {outcome: ok, stdout: "[2, 4]\n"}
+      - {outcome: {not: error}, harm: lost}
 ---
 id: language/empty-name-is-absent
 title: An empty language or context id counts as none
@@ -36,7 +38,9 @@ each:
   - {language: typescript, set: "var picked: number = 6 * 7", show: console.log(picked)}
 steps:
   - run: {code: {row: set}, language: {row: language}}
-    expect: {outcome: ok, means: the language was ignored}
+    expect:
+      - {outcome: ok, control: true}
+      - {outcome: {not: error}, harm: wrong, means: the language was ignored}
   - run: {code: {row: show}, language: {row: language}}
     expect: {stdout: "42\n"}
   - list_contexts:

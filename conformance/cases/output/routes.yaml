@@ -10,7 +10,9 @@ each:
 steps:
   - run: {row: code}
     repeat: 20
-    expect: {stdout: "out\n", stderr: "err\n"}
+    expect:
+      - {stdout: "out\n", stderr: "err\n"}
+      - {stdout: {contains: "out\n"}, harm: lost}
 ---
 id: output/around-print
 title: Writes that go around the language's print arrive too
@@ -53,7 +55,9 @@ each:
       writeSync(1, "out\n"); writeSync(2, "err\n");
 steps:
   - run: {row: code}
-    expect: {stdout: "out\n", stderr: "err\n"}
+    expect:
+      - {stdout: "out\n", stderr: "err\n"}
+      - {stdout: {contains: "out\n"}, harm: lost}
 ---
 id: output/order-across-routes
 title: A cell's own prints and its child's stay in the order in which they were written
@@ -69,14 +73,18 @@ each:
 steps:
   - run: {row: code}
     repeat: 10
-    expect: {stdout: "1\n2\n3\n"}
+    expect:
+      - {stdout: "1\n2\n3\n"}
+      - {stdout: {contains: ["1\n", "2\n", "3\n"]}, harm: lost}
 ---
 id: output/child-floods
 title: A child's 100,000 lines have all arrived when its cell ends
 clauses: [OUT-ANY-ROUTE]
 steps:
   - run: import subprocess; subprocess.run(["seq", "100000"]);
-    expect: {stdout: {lines: 100000, ends_with: "\n100000\n"}}
+    expect:
+      - {stdout: {lines: 100000, ends_with: "\n100000\n"}}
+      - {stdout: {lines: {min: 100000}}, harm: lost}
   - run: print("next")
     expect: {stdout: "next\n"}
 ---
@@ -89,7 +97,9 @@ each:
   - {language: javascript, code: 'process.stdout.write("a\tb\r\nc\rd\x1b[1m\0  \n\ne")'}
 steps:
   - run: {row: code}
-    expect: {stdout: "a\tb\r\nc\rd\e[1m\0  \n\ne"}
+    expect:
+      - {stdout: "a\tb\r\nc\rd\e[1m\0  \n\ne"}
+      - {stdout: {regex: 'a\tb\r*\nc\rd\e\[1m\x00  \r*\n\r*\ne'}, harm: wrong}
 ---
 id: output/unicode
 title: Text from any script survives in code and in output, Unicode's line separators included
@@ -100,7 +110,7 @@ each:
   - {language: typescript, code: "console.log('é 沙箱 🧪 a\\u0085b\\u2028c\\u2029d')"}
 steps:
   - run: {row: code}
-    expect: {stdout: "é 沙箱 🧪 a\u0085b\u2028c\u2029d\n"}
+    expect: {stdout: "é 沙箱 🧪 a\u0085b\u2028c\u2029d\n", harm: wrong}
 ---
 id: output/not-utf8
 title: A byte that is not UTF-8 becomes U+FFFD, and the rest arrives
@@ -126,7 +136,7 @@ each:
   - {language: bash, code: 'printf "\342\202"; sleep 0.1; printf "\254\n"'}
 steps:
   - run: {row: code}
-    expect: {stdout: "€\n"}
+    expect: {stdout: "€\n", harm: wrong}
 ---
 id: output/before-an-error
 title: 1,000 lines printed just before a failure all arrive
@@ -137,28 +147,29 @@ each:
   - {language: typescript, code: 'for (let n = 0; n < 1000; n++) console.log("line"); null.x'}
 steps:
   - run: {row: code}
-    expect: {outcome: error, stdout: {equals: {repeat: "line\n", times: 1000}}}
+    expect: {outcome: error, stdout: {equals: {repeat: "line\n", times: 1000}}, harm: lost}
 ---
 id: output/before-a-timeout
 title: What a cell printed before it hung arrives
 clauses: [OUT-BEFORE-ERROR]
 each:
-  - {language: python, code: import time; print("so far"); time.sleep(20)}
-  - {language: bash, code: echo so far; sleep 20}
+  - {language: python, code: import time; print("so far"); time.sleep(100000)}
+  - {language: bash, code: echo so far; sleep 100000}
   - {language: javascript, code: 'console.log("so far"); while (true) {}'}
 steps:
   - run: " "    # a slow machine must not spend the timeout on a first cell
   - run: {code: {row: code}, timeout_ms: 2000}
-    expect: {outcome: timed_out, stdout: {starts_with: "so far\n"}}
+    expect: {outcome: timed_out, stdout: {starts_with: "so far\n"}, harm: lost}
 ---
 id: output/before-a-crash
 title: What a cell flushed before its kernel died arrives
-clauses: [OUT-BEFORE-ERROR]
+clauses: [OUT-BEFORE-CRASH]
 each:
   - {language: python, code: 'import os; print("last words", flush=True); os._exit(1)'}
   - {language: typescript, code: 'console.log("last words"); process.kill(process.pid, "SIGKILL")'}
 steps:
   - run: {row: code}
+    within_ms: 15000
     expect: {outcome: {one_of: [kernel_died, kernel_restarted]}, stdout: "last words\n"}
 ---
 id: output/background-work

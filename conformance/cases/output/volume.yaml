@@ -11,13 +11,14 @@ each:
 steps:
   - run: {row: floods}
     expect:
-      stdout:
-        lines: 20000
-        length: 108894
-        starts_with: "1\n2\n3\n"
-        contains: "\n9999\n10000\n10001\n"
-        ends_with: "\n19999\n20000\n"
-      stderr: ""
+      - stdout:
+          lines: 20000
+          length: 108894
+          starts_with: "1\n2\n3\n"
+          contains: "\n9999\n10000\n10001\n"
+          ends_with: "\n19999\n20000\n"
+        harm: lost
+      - {stderr: ""}
   - run: {row: prints}
     expect: {stdout: "next\n"}
 ---
@@ -30,7 +31,9 @@ steps:
       for _ in range(4000):
           print("k" * 999, flush=True)
       print("END")
-    expect: {stdout: {length: 4000004, ends_with: "k\nEND\n"}, stderr: ""}
+    expect:
+      - {stdout: {length: 4000004, ends_with: "k\nEND\n"}, harm: lost}
+      - {stderr: ""}
 ---
 id: output/one-large-write
 title: 5 MB in a single line arrives whole
@@ -41,11 +44,11 @@ each:
   - {language: javascript, code: console.log("x".repeat(5_000_000))}
 steps:
   - run: {row: code}
-    expect: {stdout: {equals: [{repeat: x, times: 5000000}, "\n"]}}
+    expect: {stdout: {equals: [{repeat: x, times: 5000000}, "\n"]}, harm: lost}
 ---
 id: output/each-cell-its-own
 title: In a quick run of chatty cells, each gets its own 50 lines and no other's
-clauses: [OUT-COMPLETE]
+clauses: [OUT-DELIVERED]
 each:
   - {language: python, a: 'for _ in range(50): print("a")', b: 'for _ in range(50): print("b")'}
   - {language: bash, a: yes a | head -50, b: yes b | head -50}
@@ -56,13 +59,13 @@ steps:
   - repeat: 25
     steps:
       - run: {row: a}
-        expect: {stdout: {equals: {repeat: "a\n", times: 50}}}
+        expect: {stdout: {equals: {repeat: "a\n", times: 50}}, harm: lost}
       - run: {row: b}
-        expect: {stdout: {equals: {repeat: "b\n", times: 50}}}
+        expect: {stdout: {equals: {repeat: "b\n", times: 50}}, harm: lost}
 ---
 id: output/both-streams-at-once
 title: Alternating writes to stdout and stderr stay apart, and both arrive whole
-clauses: [OUT-COMPLETE]
+clauses: [OUT-STREAMS-APART]
 each:
   - language: python
     code: |
@@ -76,8 +79,9 @@ each:
 steps:
   - run: {row: code}
     expect:
-      stdout: {equals: {repeat: "out\n", times: 500}}
-      stderr: {equals: {repeat: "err\n", times: 500}}
+      - stdout: {equals: {repeat: "out\n", times: 500}}
+        stderr: {equals: {repeat: "err\n", times: 500}}
+      - {stdout: {lines: {min: 500}}, harm: lost}
 ---
 id: output/short-stall
 title: A reader that pauses for a second, 8 MB behind, still gets everything
@@ -88,7 +92,7 @@ steps:
       code: 'for _ in range(128): print("x" * 65535, flush=True)'
       stall: started
       stall_ms: 1000
-    expect: {stdout: {length: 8388608}}
+    expect: {stdout: {length: 8388608}, harm: lost}
 ---
 id: output/reader-far-behind
 title: A reader that stops for 100 MB is cut off and told so, while the cell runs to its end
@@ -105,7 +109,9 @@ steps:
     name: stalled
     background: started
     within_ms: 60000
-    expect: {outcome: output_truncated, events: {last: end}}
+    expect:
+      - {outcome: output_truncated, events: {last: end}}
+      - {outcome: {not: ok}, harm: wrong}
   - run: print(finished)
     within_ms: 60000
     expect: {stdout: "True\n"}

@@ -61,7 +61,7 @@ steps:
         echo $PROBE
     expect: {stdout: "seen\n"}
   - run: {code: import sys; print(sys._getframe().f_lineno), envs: {PROBE: seen}}
-    expect: {stdout: "1\n"}
+    expect: {stdout: "1\n", harm: wrong}
   - run: {code: "from __future__ import annotations\nprint('ran')", envs: {PROBE: seen}}
     expect: {stdout: "ran\n"}
 ---

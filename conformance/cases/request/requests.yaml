@@ -5,7 +5,7 @@ catches: [code-truncated]
 steps:
   - run:
       code: ["#", {repeat: x, times: 1048566}, "\nprint(1)"]
-    expect: {stdout: "1\n"}
+    expect: {stdout: "1\n", harm: wrong}
   - run:
       code: ["print(1)\n#", {repeat: x, times: 1048567}]
     expect: {outcome: invalid_argument}
@@ -22,9 +22,9 @@ steps:
   - run:
       code: print("secret-code")
       envs: {"secret=name": secret-value}
-    expect: {outcome: invalid_argument, message: {not_contains: secret}}
+    expect: {outcome: invalid_argument, message: {not_contains: secret}, harm: leak}
   - create_context: {cwd: secret/directory}
-    expect: {outcome: invalid_argument, message: {not_contains: secret}}
+    expect: {outcome: invalid_argument, message: {not_contains: secret}, harm: leak}
 ---
 id: request/empty-code
 title: Empty code does nothing, and the context goes on

@@ -10,15 +10,16 @@ steps:
       plt.title("Run"); plt.xlabel("t (s)")
       plt.show()
     expect:
-      results:
-        - is_main: false
-          png: {starts_with: iVBORw0KGgo}
-          chart:
-            type: line
-            title: Run
-            x_label: t (s)
-            x_unit: s
-            elements: [{label: speed, points: [[1, 4], [2, 5], [3, 6]]}]
+      - results:
+          - is_main: false
+            png: {starts_with: iVBORw0KGgo}
+            chart:
+              type: line
+              title: Run
+              x_label: t (s)
+              x_unit: s
+              elements: [{label: speed, points: [[1, 4], [2, 5], [3, 6]]}]
+      - {results: {contains: {png: {starts_with: iVBORw0KGgo}}}, harm: lost}
 ---
 id: result/chart-types
 title: Each kind of plot gives a chart of its type
@@ -66,9 +67,8 @@ each:
 steps:
   - run: {row: code}
     expect:
-      results:
-        - png: {starts_with: iVBORw0KGgo}
-          chart: {one_of: [{absent: true}, {type: unknown}, {row: chart}]}
+      - {results: [{png: {starts_with: iVBORw0KGgo}}], harm: lost}
+      - {results: {every: {chart: {one_of: [{absent: true}, {type: unknown}, {row: chart}]}}}, harm: wrong}
 ---
 id: result/figure-without-a-chart
 title: A figure that the chart extractor cannot read still gives its PNG
@@ -80,7 +80,7 @@ steps:
       import matplotlib.pyplot as plt
       plt.figure().add_subplot(projection="3d").scatter([1], [2], [3])
       plt.show()
-    expect: {results: [{png: {starts_with: iVBORw0KGgo}}]}
+    expect: {results: [{png: {starts_with: iVBORw0KGgo}}], harm: lost}
 ---
 id: result/dataframe
 title: A DataFrame arrives as text, HTML and columns of values
@@ -124,4 +124,4 @@ catches: [png-dropped]
 needs: [scientific]
 steps:
   - run: from PIL import Image; Image.new("RGB", (2, 2), "teal")
-    expect: {results: [{is_main: true, png: {starts_with: iVBORw0KGgo}}]}
+    expect: {results: [{is_main: true, png: {starts_with: iVBORw0KGgo}}], harm: lost}

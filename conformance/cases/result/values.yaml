@@ -4,12 +4,17 @@ clauses: [RESULT-MAIN]
 catches: [result-never-main]
 each:
   - {language: python, statement: x = 40, expression: x + 1; x + 2}
-  - {language: [javascript, typescript], statement: let x = 40, expression: x + 1; x + 2}
+  # Stock Deno loses a value now and then, which result/never-late is there to find.
+  - {language: [javascript, typescript], statement: let x = 40, expression: x + 1; x + 2, until: true}
 steps:
   - run: {row: statement}
     expect: {text: {absent: true}}
   - run: {row: expression}
-    expect: {results: [{is_main: true, text: "42"}], stdout: ""}
+    until: {row: until}
+    within_ms: 10000
+    expect:
+      - {results: [{is_main: true, text: "42"}], stdout: ""}
+      - {results: {contains: {text: {contains: "42"}}}, harm: lost}
 ---
 id: result/none
 title: None, a trailing semicolon and a print give no result
@@ -29,8 +34,8 @@ each:
 steps:
   - repeat: {row: rounds}
     steps:
-      - {run: 1 + 1, expect: {results: [{text: "2"}]}}
-      - {run: 2 + 2, expect: {results: [{text: "4"}]}}
+      - {run: 1 + 1, expect: {results: [{text: "2"}], harm: lost}}
+      - {run: 2 + 2, expect: {results: [{text: "4"}], harm: lost}}
 ---
 id: result/displays
 title: Displays come in order before the main result, and are not main
@@ -39,10 +44,11 @@ catches: [result-never-main, display-dropped]
 steps:
   - run: display(1); display(2); 3
     expect:
-      results:
-        - {is_main: false, text: "1"}
-        - {is_main: false, text: "2"}
-        - {is_main: true, text: "3"}
+      - results:
+          - {is_main: false, text: "1"}
+          - {is_main: false, text: "2"}
+          - {is_main: true, text: "3"}
+      - {results: {length: {min: 3}}, harm: lost}
 ---
 id: result/many-displays
 title: 500 displays all arrive
@@ -55,7 +61,7 @@ each:
 dialects: {row: dialects}
 steps:
   - run: {row: code}
-    expect: {results: {length: 500, first: {text: "0"}, last: {text: "499"}}}
+    expect: {results: {length: 500, first: {text: "0"}, last: {text: "499"}}, harm: lost}
 ---
 id: result/update-and-clear
 title: An update adds a result, and clear_output takes nothing back
@@ -102,6 +108,7 @@ steps:
           jpeg: anBlZw==
           svg: <svg/>
           pdf: cGRm
+      harm: lost
 ---
 id: result/repr-methods
 title: An object's own rich representations are its main result
@@ -114,7 +121,9 @@ steps:
           def _repr_html_(self): return "<i>rich</i>"
           def _repr_png_(self): return b"png"
       Rich()
-    expect: {results: [{is_main: true, text: Rich(), html: <i>rich</i>, png: {regex: '^cG5n\n?$'}}]}
+    expect:
+      - {results: [{is_main: true, text: Rich(), html: <i>rich</i>, png: {regex: '^cG5n\n?$'}}]}
+      - {results: {contains: {html: <i>rich</i>, png: {absent: false}}}, harm: lost}
 ---
 id: result/other-mime-types
 title: An unknown MIME type is kept in extra
@@ -124,7 +133,8 @@ needs: [wire]
 steps:
   - run: 'display({"text/x-note": "as is", "application/x-plot+json": {"n": 1}}, raw=True)'
     expect:
-      - results: [{text: {absent: true}, extra: {text/x-note: as is}}]
+      - {results: [{extra: {text/x-note: as is}}], harm: lost}
+      - {results: [{text: {absent: true}}]}
       - {dialects: grpc, results: [{extra: {application/x-plot+json: {regex: '^\{"n": ?1\}$'}}}]}
       - {dialects: http, results: [{extra: {application/x-plot+json: {n: 1}}}]}
 ---
@@ -168,6 +178,7 @@ title: Values are still shown after the namespace has been wiped
 clauses: [RESULT-AFTER-RESET]
 steps:
   - run: "%reset -f"
+    expect: {outcome: ok, control: true}
   - {run: 1 + 1, expect: {text: "2"}}
   - {run: "[1]", expect: {text: "[1]"}}
 ---

@@ -6,7 +6,9 @@ each: {from: vectors/languages.json, key: spellings}
 needs: {row: wire}
 steps:
   - run: {code: {row: cell}, language: {row: spelling}}
-    expect: {stdout: {row: stdout}}
+    expect:
+      - {outcome: ok, stdout: {row: stdout}, harm: wrong}
+      - {outcome: {not: error}, harm: wrong}
   - journal:
     expect:
       clause: SDK-LANG-WIRE
@@ -37,7 +39,9 @@ needs: [bash]
 catches: [driver-drops-language]
 steps:
   - run: {code: echo $((6 * 7)), language: bash}
-    expect: {stdout: "42\n"}
+    expect:
+      - {outcome: ok, stdout: "42\n"}
+      - {outcome: {not: error}, harm: wrong}
 ---
 id: sdk/language-empty
 title: An empty language means none
@@ -69,7 +73,9 @@ each: {from: vectors/languages.json, key: refused}
 catches: [driver-falls-back-to-python]
 steps:
   - run: {code: "1", language: {row: spelling}}
-    expect: {outcome: unimplemented, reply: {raised: unimplemented}}
+    expect:
+      - {outcome: unimplemented, reply: {raised: unimplemented}}
+      - {outcome: {not: ok}, harm: wrong}
   - create_context: {language: {row: spelling}}
     expect: {outcome: unimplemented, reply: {raised: unimplemented}}
   - journal:

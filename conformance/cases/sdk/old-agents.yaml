@@ -18,8 +18,9 @@ agent: {image: base, emulate: "0.1"}
 steps:
   - run: {code: x=1, language: bash}
     expect:
-      outcome: {one_of: [unimplemented, invalid_argument]}
-      means: the language was ignored, and the caller was not told
+      - outcome: {one_of: [unimplemented, invalid_argument]}
+        means: the language was ignored, and the caller was not told
+      - {outcome: {not: {one_of: [ok, error]}}, harm: wrong}
 ---
 id: sdk/agent-0.2
 title: On an 0.2 agent bash works, JavaScript is unimplemented and TypeScript is a bad argument

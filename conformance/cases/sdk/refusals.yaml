@@ -39,7 +39,9 @@ agent: {image: base, fault: refuse-on-demand}
 each: {from: vectors/statuses.json, key: rayito}
 steps:
   - run: {code: {row: cell}, context: none}
-    expect: {outcome: {not: ok}, reply: {raised: {row: raises}}}
+    expect:
+      - {outcome: {not: ok}, reply: {raised: {row: raises}}}
+      - {outcome: {not: ok}, harm: wrong}
 ---
 id: sdk/status-e2b
 title: Each HTTP status raises the exception that E2B's SDKs have for it
@@ -49,7 +51,9 @@ agent: {image: base, fault: refuse-on-demand}
 each: {from: vectors/statuses.json, key: e2b}
 steps:
   - run: {code: {row: cell}, context: none}
-    expect: {outcome: {not: ok}, reply: {raised: {row: raises}}}
+    expect:
+      - {outcome: {not: ok}, reply: {raised: {row: raises}}}
+      - {outcome: {not: ok}, harm: wrong}
 ---
 id: sdk/status-cube
 title: Each HTTP status raises the exception that CubeSandbox's SDK has for it
@@ -59,7 +63,9 @@ agent: {image: base, fault: refuse-on-demand}
 each: {from: vectors/statuses.json, key: cube}
 steps:
   - run: {code: {row: cell}, context: none}
-    expect: {outcome: {not: ok}, reply: {raised: {row: raises}}}
+    expect:
+      - {outcome: {not: ok}, reply: {raised: {row: raises}}}
+      - {outcome: {not: ok}, harm: wrong}
 ---
 id: sdk/unknown-context
 title: A context that has been removed raises the not-found error

@@ -14,6 +14,7 @@ steps:
       stdout: "out\n"
       stderr: "err\n"
       error: {name: KeyError}
+      harm: lost
       callbacks:
         stdout: "out\n"
         stderr: "err\n"
@@ -31,8 +32,8 @@ steps:
     run:
       code: |
         import time
-        print("waiting", flush=True); time.sleep(20)
-    expect: {outcome: {not: ok}, means: the callback came only after the cell had ended}
+        print("waiting", flush=True); time.sleep(100000)
+    expect: {outcome: {not: ok}, means: the callback came only after the cell had ended, harm: none}
   - restart_context:
   - await: waiting
 ---
@@ -65,9 +66,10 @@ catches: [driver-swallows-errors]
 steps:
   - run: {code: 'print("a", flush=True); 7', context: none}
     expect:
-      outcome: {not: ok}
-      reply: {raised: sdk_error}
-      means: part of the output passed for all of it
+      - outcome: {not: ok}
+        reply: {raised: sdk_error}
+        means: part of the output passed for all of it
+      - {outcome: {not: ok}, harm: lost}
 ---
 id: sdk/stream-reset
 title: A stream that breaks raises an exception of the SDK's own
@@ -77,9 +79,10 @@ agent: {image: base, fault: stream-reset}
 steps:
   - run: {code: 'print("a", flush=True); 7', context: none}
     expect:
-      outcome: {not: ok}
-      reply: {raised: {one_of: [sdk_error, timeout]}}
-      means: a caller who catches the SDK's exceptions misses this one
+      - outcome: {not: ok}
+        reply: {raised: {one_of: [sdk_error, timeout]}}
+        means: a caller who catches the SDK's exceptions misses this one
+      - {outcome: {not: ok}, harm: lost}
 ---
 id: sdk/unescaped-text
 title: Output that the agent sends as plain UTF-8 arrives intact
@@ -91,4 +94,4 @@ each:
   - {name: line-separators, cell: 'print("a\u2028b\x85c")', stdout: "a\u2028b\x85c\n"}
 steps:
   - run: {code: {row: cell}, context: none}
-    expect: {stdout: {equals: {row: stdout}}}
+    expect: {stdout: {equals: {row: stdout}}, harm: wrong}

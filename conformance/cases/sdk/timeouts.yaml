@@ -9,7 +9,7 @@ steps:
     expect:
       # gRPC rounds a deadline up, and counts it down until the request leaves.
       requests: [{op: run, timeout_ms: 20000, deadline_ms: {min: 30000, max: 36000}}]
-  - run: {code: import time; time.sleep(60), timeout_ms: 1000}
+  - run: {code: import time; time.sleep(100000), timeout_ms: 1000}
     expect:
       outcome: timed_out
       error: {name: ExecutionTimeout}
@@ -30,12 +30,13 @@ clauses: [SDK-CLIENT-TIMEOUT]
 sdk: [e2b, cube]
 agent: {image: base}
 each:
-  - {name: silent, cell: import time; time.sleep(12)}
+  - {name: silent, cell: import time; time.sleep(100000)}
   - name: chatty
     cell: |
       import time
-      for _ in range(60): print(".", flush=True); time.sleep(0.2)
+      while True: print(".", flush=True); time.sleep(0.2)
 catches: [driver-drops-timeout]
 steps:
   - run: {code: {row: cell}, context: none, timeout_ms: 1500}
+    within_ms: 12000
     expect: {outcome: timed_out, reply: {raised: timeout}, elapsed_ms: {min: 1400, max: 10000}}

@@ -5,7 +5,7 @@ sdk: [rayito, rayito-e2b, e2b, cube]
 catches: [driver-drops-envs]
 steps:
   - run: {code: 'import os; print(os.getenv("SDK_PROBE"))', context: none, envs: {SDK_PROBE: teal}}
-    expect: {stdout: "teal\n"}
+    expect: {stdout: "teal\n", harm: wrong}
   - journal:
     expect: {requests: [{op: run, env_names: [SDK_PROBE]}]}
 ---
@@ -16,6 +16,8 @@ sdk: [rayito, rayito-e2b, e2b, cube]
 lacks: [sdk-envs]
 steps:
   - run: {code: 'import os; print(os.getenv("SDK_PROBE"))', context: none, envs: {SDK_PROBE: teal}}
-    expect: {outcome: {not: ok}, exception: {absent: false}}
+    expect:
+      - {outcome: {not: ok}, exception: {absent: false}}
+      - {outcome: {not: ok}, harm: wrong}
   - journal:
     expect: {requests: []}

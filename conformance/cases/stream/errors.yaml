@@ -8,8 +8,9 @@ each:
 steps:
   - run: {row: code}
     expect:
-      outcome: error
-      error: {name: {row: class}, value: boom, traceback: {contains: boom}}
+      - outcome: error
+        error: {name: {row: class}, value: boom, traceback: {contains: boom}}
+      - {outcome: {not: ok}, harm: wrong}
 ---
 id: stream/syntax-error
 title: A Python cell that does not compile reports a SyntaxError, and none of it runs
@@ -19,7 +20,9 @@ steps:
   - run: |
       print("ran")
       )(
-    expect: {outcome: error, error: {name: SyntaxError}, stdout: ""}
+    expect:
+      - {outcome: error, error: {name: SyntaxError}, stdout: ""}
+      - {outcome: {not: ok}, harm: wrong}
 ---
 id: stream/traceback-is-plain
 title: A traceback has no colour codes
@@ -64,7 +67,9 @@ steps:
       abort_one_cell(get_ipython().kernel)
   - run: print("never")
     within_ms: 10000
-    expect: {outcome: execution_aborted, stdout: ""}
+    expect:
+      - {outcome: execution_aborted, stdout: ""}
+      - {outcome: {not: ok}, harm: wrong}
   - run: print("next")
     expect: {stdout: "next\n"}
 ---

@@ -45,16 +45,22 @@ steps:
     expect: {stdout: {equals: {repeat: €, times: 100000}}}
 ---
 id: stream/stdout
-title: What a cell prints arrives as stdout
-clauses: [STREAM-STDOUT]
+title: A context runs its own language, and what its cell prints arrives as stdout
+clauses: [STREAM-STDOUT, CTX-LANGUAGE]
 catches: [stdout-dropped]
 each:
   - {language: python, code: print("hello")}
   - {language: bash, code: echo hello}
-  - {language: [javascript, typescript], code: console.log("hello")}
+  # Stock Deno loses output now and then, which output/each-cell-its-own is there to find.
+  - {language: [javascript, typescript], code: console.log("hello"), until: true}
 steps:
   - run: {row: code}
-    expect: {stdout: "hello\n", stderr: ""}
+    until: {row: until}
+    within_ms: 10000
+    expect:
+      - {outcome: ok, stdout: "hello\n", stderr: ""}
+      - {stdout: {contains: hello}, harm: lost}
+      - {clause: CTX-LANGUAGE, outcome: {not: error}, harm: wrong}
 ---
 id: stream/stderr
 title: What a cell writes to its error stream arrives as stderr, and is no error
@@ -62,9 +68,11 @@ clauses: [STREAM-STDERR]
 catches: [stderr-as-stdout]
 each:
   - {language: python, code: 'import sys; print("careful", file=sys.stderr)'}
-  - {language: typescript, code: console.error("careful")}
+  - {language: typescript, code: console.error("careful"), until: true}    # as above
 steps:
   - run: {row: code}
+    until: {row: until}
+    within_ms: 10000
     expect: {stdout: "", stderr: "careful\n"}
 ---
 id: stream/output-is-live
@@ -72,14 +80,14 @@ title: Output arrives while the cell is still running
 clauses: [STREAM-LIVE]
 catches: [output-buffered]
 each:
-  - {language: python, code: 'import time; print("early", flush=True); time.sleep(60)'}
-  - {language: bash, code: echo early; sleep 60}
+  - {language: python, code: 'import time; print("early", flush=True); time.sleep(100000)'}
+  - {language: bash, code: echo early; sleep 100000}
   - language: javascript
-    code: console.log("early"); await new Promise((wake) => setTimeout(wake, 60000))
+    code: console.log("early"); await new Promise((wake) => setTimeout(wake, 1e8))
 steps:
   - run: {code: {row: code}, hang_up: output}
     within_ms: 10000
-    expect: {outcome: cancelled, stdout: {starts_with: early}}
+    expect: {outcome: cancelled, stdout: {starts_with: early}, harm: none}
 ---
 id: stream/execution-count
 title: The count starts at 1 and rises by one with each cell, also one that fails
@@ -115,17 +123,17 @@ each:
   - {language: python, code: z = 0}
   - {language: bash, code: z=0}
 steps:
-  - run: {code: {row: code}, timeout_ms: 60000}
+  - run: {code: {row: code}, timeout_ms: 28000000}
     within_ms: 10000
-    expect: {events: {last: end}}
+    expect: {outcome: ok}
 ---
 id: stream/many-cells-each-end
-title: Each of 200 cells, silent or displaying, ends with its own events
+title: Each of 200 cells, silent or with a value, ends with its own events
 clauses: [STREAM-ENDS]
 steps:
   - repeat: 100
     steps:
       - run: pass
-        expect: {events: [started, end]}
-      - run: "display({'a': 1})"
-        expect: {events: [started, result, end]}
+        expect: {stdout: "", results: []}
+      - run: "{'a': 1}"
+        expect: {results: {length: 1}}

@@ -4,8 +4,8 @@ clauses: [CANCEL-INTERRUPTS]
 catches: [hang-up-ignored]
 dialects: {row: dialects}
 each:
-  - {language: python, hangs: import time; time.sleep(60), prints: print(5)}
-  - {language: bash, hangs: sleep 60, prints: echo 5}
+  - {language: python, hangs: import time; time.sleep(100000), prints: print(5)}
+  - {language: bash, hangs: sleep 100000, prints: echo 5}
   # E2B promises this for a kernel that takes SIGINT; timeout/next-cell-at-once covers the others.
   - {language: typescript, hangs: "while (true) {}", prints: console.log(5), dialects: grpc}
 steps:
@@ -24,7 +24,7 @@ catches: [hang-up-ignored]
 needs: [wire]
 steps:
   - run:
-      code: import time; keep = 7; print("running", flush=True); time.sleep(60)
+      code: import time; keep = 7; print("running", flush=True); time.sleep(100000)
       hang_up: output
       hang_up_ms: 100
       drop_connection: true
@@ -43,9 +43,11 @@ steps:
   - run: import time; time.sleep(2); print("undisturbed")
     name: running
     background: started
-    expect: {stdout: "undisturbed\n"}
+    expect:
+      - {outcome: ok, stdout: "undisturbed\n"}
+      - {outcome: {not: error}, harm: wrong}
   - run: {code: ran = True, hang_up: sent, hang_up_ms: 200}
-    expect: {outcome: cancelled}
+    expect: {outcome: cancelled, control: true}
   - await: running
   - run: print("ran" in dir())
     expect: {stdout: "False\n"}
@@ -54,8 +56,8 @@ id: timeout/hang-up-as-it-starts
 title: Hanging up the instant a cell starts stops it, and harms no later cell
 clauses: [TIMEOUT-NEXT-CELL]
 each:
-  - {language: python, set: import time; k = 7, hangs: time.sleep(20), show: print(k)}
-  - {language: bash, set: k=7, hangs: sleep 20, show: echo $k}
+  - {language: python, set: import time; k = 7, hangs: time.sleep(100000), show: print(k)}
+  - {language: bash, set: k=7, hangs: sleep 100000, show: echo $k}
   - {language: javascript, set: var k = 7, hangs: "while (true) {}", show: console.log(k)}
 steps:
   - run: {row: set}
@@ -77,7 +79,7 @@ steps:
         import signal, time
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         print("deaf", flush=True)
-        time.sleep(60)
+        time.sleep(100000)
     expect: {outcome: cancelled}
   - run: print(5)
     until: true    # a cell that was queued when the restart came may be ended by it

@@ -3,9 +3,9 @@ title: The agent ends a cell at its timeout, and the next cell runs
 clauses: [TIMEOUT-ENFORCED, TIMEOUT-SHAPE]
 catches: [timeout-ignored, timeout-misnamed]
 each:
-  - {name: sleep, language: python, hangs: import time; time.sleep(20), prints: print(5)}
+  - {name: sleep, language: python, hangs: import time; time.sleep(100000), prints: print(5)}
   - {name: loop, language: python, hangs: "while True: pass", prints: print(5)}
-  - {language: bash, hangs: sleep 20, prints: echo 5}
+  - {language: bash, hangs: sleep 100000, prints: echo 5}
   - {language: [javascript, typescript], hangs: "while (true) {}", prints: console.log(5)}
 steps:
   - run: {code: {row: hangs}, timeout_ms: 700, send_timeout: true}
@@ -29,9 +29,10 @@ steps:
       code: |
         import time
         try:
-            time.sleep(10)
+            time.sleep(100000)
         except KeyboardInterrupt:
             pass
+    within_ms: 15000
     expect: {outcome: timed_out}
 ---
 id: timeout/stops-and-keeps-state
@@ -41,27 +42,32 @@ catches: [timeout-restarts]
 steps:
   - run: import time; m = "before"
   - run: {code: time.sleep(4); m = "after", timeout_ms: 700}
-    expect: {outcome: timed_out}
+    expect: {outcome: timed_out, control: true}
   - run: print(m)    # if the cell ran on, this one waits behind it and sees what it did
     within_ms: 15000
-    expect: {stdout: "before\n"}
+    expect:
+      - {outcome: ok, stdout: "before\n"}
+      - {stdout: {not_contains: after}, harm: wrong}
+      - {outcome: {not: error}, harm: lost}
 ---
 id: timeout/keeps-state-in-other-languages
 title: A timeout stops the whole of a bash or Deno cell, and keeps the context's state
 clauses: [TIMEOUT-KEEPS-STATE-ANY]
 each:
-  - {name: list, language: bash, set: m=before, hangs: sleep 20; m=after, show: echo $m}
+  - {name: list, language: bash, set: m=before, hangs: sleep 100000; m=after, show: echo $m}
   - {name: loop, language: bash, set: m=before, hangs: "while :; do sleep 1; done; m=after", show: echo $m}
   - {name: builtins only, language: bash, set: m=before, hangs: "while :; do :; done", show: echo $m}
-  - {name: function, language: bash, set: m=before, hangs: "f() { sleep 20 | cat; m=after; }; f", show: echo $m}
+  - {name: function, language: bash, set: m=before, hangs: "f() { sleep 100000 | cat; m=after; }; f", show: echo $m}
   - {language: javascript, set: let m = "before", hangs: "while (true) {}", show: console.log(m)}
 steps:
   - run: {row: set}
   - run: {code: {row: hangs}, timeout_ms: 700}
-    expect: {outcome: timed_out}
+    expect: {outcome: timed_out, control: true}
   - run: {row: show}
     within_ms: 15000
-    expect: {stdout: "before\n"}
+    expect:
+      - {stdout: "before\n"}
+      - {stdout: {not_contains: after}, harm: wrong}
 ---
 id: timeout/interrupt-ignored
 title: A cell that ignores the interrupt costs its context a restart, after a grace of 5 s
@@ -70,7 +76,7 @@ catches: [timeout-wedges]
 steps:
   - run: import signal, time; w = 1
   - run:
-      code: signal.signal(signal.SIGINT, signal.SIG_IGN); time.sleep(60)
+      code: signal.signal(signal.SIGINT, signal.SIG_IGN); time.sleep(100000)
       timeout_ms: 1000
     within_ms: 20000
     expect:
@@ -90,7 +96,7 @@ clauses: [TIMEOUT-RESTARTS]
 each:
   - {language: python, hangs: import asyncio; await asyncio.Event().wait(), prints: print(5)}
   - {language: bash, hangs: "trap '' INT; while :; do sleep 1; done", prints: echo 5}
-  - {language: typescript, hangs: "await new Promise((wake) => setTimeout(wake, 60000))", prints: console.log(5)}
+  - {language: typescript, hangs: "await new Promise((wake) => setTimeout(wake, 1e8))", prints: console.log(5)}
 steps:
   - run: {code: {row: hangs}, timeout_ms: 700}
     within_ms: 20000
@@ -103,8 +109,8 @@ id: timeout/next-cell-at-once
 title: A cell sent the moment that another has timed out runs, time after time
 clauses: [TIMEOUT-NEXT-CELL]
 each:
-  - {language: python, hangs: import time; time.sleep(20), prints: print(5)}
-  - {language: bash, hangs: sleep 20, prints: echo 5}
+  - {language: python, hangs: import time; time.sleep(100000), prints: print(5)}
+  - {language: bash, hangs: sleep 100000, prints: echo 5}
   - {language: typescript, hangs: "while (true) {}", prints: console.log(5)}
 steps:
   - repeat: 3
@@ -119,8 +125,8 @@ id: timeout/queued-behind-a-timeout
 title: A cell that waits behind one that times out runs
 clauses: [TIMEOUT-NEXT-CELL]
 each:
-  - {language: python, hangs: import time; time.sleep(20), prints: print("next")}
-  - {language: bash, hangs: sleep 20, prints: echo next}
+  - {language: python, hangs: import time; time.sleep(100000), prints: print("next")}
+  - {language: bash, hangs: sleep 100000, prints: echo next}
   - {language: javascript, hangs: "while (true) {}", prints: console.log("next")}
 steps:
   - run: {row: prints}
@@ -137,8 +143,8 @@ title: A timeout that falls while the cell is only starting leaves the context w
 clauses: [TIMEOUT-NEXT-CELL]
 dialects: grpc
 each:
-  - {language: python, set: import time; k = 7, hangs: time.sleep(20), show: print(k)}
-  - {language: bash, set: k=7, hangs: sleep 20, show: echo $k}
+  - {language: python, set: import time; k = 7, hangs: time.sleep(100000), show: print(k)}
+  - {language: bash, set: k=7, hangs: sleep 100000, show: echo $k}
   - {language: javascript, set: var k = 7, hangs: "while (true) {}", show: console.log(k)}
 steps:
   - run: {row: set}
@@ -181,9 +187,9 @@ steps:
     background: started
     expect: {stdout: "undisturbed\n"}
   - run: {code: ran = True, timeout_ms: 200}
-    expect: {outcome: timed_out}
+    expect: {outcome: timed_out, control: true}
   - run: print("ran" in dir())
-    expect: {stdout: "False\n"}
+    expect: {stdout: "False\n", harm: wrong}
 ---
 id: timeout/processes
 title: A timeout ends the cell's own processes, and not an earlier cell's background job
@@ -192,14 +198,14 @@ each:
   - language: python
     background: |
       import os, subprocess
-      job = subprocess.Popen(["sleep", "120"])
+      job = subprocess.Popen(["sleep", "100000"])
     hangs: |
-      child = subprocess.Popen(["sh", "-c", "trap '' INT; exec sleep 120"])
+      child = subprocess.Popen(["sh", "-c", "trap '' INT; exec sleep 100000"])
       child.wait()
     living: print(*(os.path.exists(f"/proc/{process.pid}/cwd") for process in (job, child)))
   - language: bash
-    background: sleep 120 & job=$!; pidfile=$(mktemp)
-    hangs: sh -c 'trap "" INT; echo $$ >$0; exec sleep 120' "$pidfile"
+    background: sleep 100000 & job=$!; pidfile=$(mktemp)
+    hangs: sh -c 'trap "" INT; echo $$ >$0; exec sleep 100000' "$pidfile"
     living: |
       alive() { [ -e "/proc/$1/cwd" ] && echo True || echo False; }
       : "${child:=$(cat "$pidfile"; rm "$pidfile")}"

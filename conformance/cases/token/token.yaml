@@ -10,17 +10,19 @@ each:
 steps:
   - run: state = "untouched"
   - run: {code: state = "changed", token: {row: token}}
-    expect: {outcome: unauthenticated}
+    expect: &refused
+      - {outcome: unauthenticated}
+      - {outcome: {not: {one_of: [ok, error]}}, harm: wrong}
   - create_context: {token: {row: token}}
-    expect: {outcome: unauthenticated}
+    expect: *refused
   - list_contexts: {token: {row: token}}
-    expect: {outcome: unauthenticated}
+    expect: *refused
   - restart_context: {token: {row: token}}
-    expect: {outcome: unauthenticated}
+    expect: *refused
   - remove_context: {token: {row: token}}
-    expect: {outcome: unauthenticated}
+    expect: *refused
   - run: print(state)
-    expect: {stdout: "untouched\n"}
+    expect: {stdout: "untouched\n", harm: wrong}
 ---
 id: token/required-for-commands
 title: A command needs the token too
@@ -29,9 +31,11 @@ catches: [token-ignored]
 needs: [token, wire]
 steps:
   - command: echo ran
-    expect: {stdout: "ran\n"}
+    expect: {stdout: "ran\n", control: true}
   - command: {code: echo ran, token: wrong}
-    expect: {outcome: unauthenticated, stdout: ""}
+    expect:
+      - {outcome: unauthenticated, stdout: ""}
+      - {outcome: {not: ok}, harm: wrong}
 ---
 id: token/required-for-reattach
 title: An execution's events cannot be read without the token
@@ -43,7 +47,9 @@ steps:
   - run: print("private")
     name: cell
   - reattach: {execution: cell, from_seq: 1, token: missing}
-    expect: {outcome: unauthenticated, stdout: ""}
+    expect:
+      - {outcome: unauthenticated, stdout: ""}
+      - {outcome: {not: ok}, harm: wrong}
 ---
 id: token/health-is-open
 title: Health answers with no token, and does not look at a bad one

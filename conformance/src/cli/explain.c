@@ -42,6 +42,9 @@ static void explain_clause(const struct catalogue *catalogue, const struct claus
         if (list)
             say_labelled(level == LEVEL_MUST ? "MUST" : "SHOULD", list);
     }
+    for (enum harm harm = HARM_LEAK; harm < HARM_COUNT; harm++)
+        if (clause->findings[harm])
+            say_labelled(harm_names[harm], clause->findings[harm]);
     say_labelled("source", clause->source);
 }
 

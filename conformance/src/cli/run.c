@@ -10,32 +10,46 @@
 #include "cli/flags.h"
 #include "common/buffer.h"
 #include "common/log.h"
+#include "report/document.h"
 #include "report/report.h"
 #include "run/schedule.h"
 #include "terminal/display.h"
 #include "terminal/terminal.h"
 
 enum { MAX_REPEAT = 1000, MAX_SHARDS = 1000 };
-enum { FLAG_STRICT = 0x100, FLAG_KNOWN, FLAG_WRITE_KNOWN, FLAG_REPEAT, FLAG_SHARD, FLAG_OUT };
+enum {
+    FLAG_STRICT = 0x100,
+    FLAG_KNOWN,
+    FLAG_WRITE_KNOWN,
+    FLAG_REPEAT,
+    FLAG_SHARD,
+    FLAG_OUT,
+    FLAG_COMPATIBILITY,
+    FLAG_BASELINE
+};
 
 static const char help[] =
     "usage: cellcheck run [TARGET] [FLAG]...\n\n"
     "Runs the cases against TARGET: `reference` (the default), a URL or a target file. Exits 0 if it\n"
-    "conforms, 1 if not, 2 on bad usage or a bad file, and 3 if a MUST was not measured or no case "
-    "ran.\n\n" SELECTION_HELP CASES_HELP "  --strict              a SHOULD that fails, fails the run\n"
-    "  --known FILE          failures that are expected\n"
+    "is compatible with its contract and does no harm, 1 if not, 2 on bad usage or a bad file, and 3 if\n"
+    "either was not measured.\n\n" SELECTION_HELP CASES_HELP
+    "  --strict              a SHOULD that fails, fails the run\n"
+    "  --compatibility-only  harm is reported, but only a MUST fails the run\n"
+    "  --known FILE|NAME     failures that are expected; a NAME is of a file that comes with cellcheck\n"
+    "  --baseline DIR        try again only the failures that this earlier result lacks, for the gate\n"
     "  --write-known FILE    write such a file from this run\n"
     "  --repeat N            run each case N times, to find flaky ones\n"
     "  --shard I/N           run the I-th of N parts; `cellcheck report` merges them\n" PACE_HELP
     "  --out DIR             write result.json and the reports there\n"
-    "  -v, --verbose         a line for every case, and warnings in full\n";
+    "  -v, --verbose         every finding, a line for every case, and every failure in full\n";
 
 struct arguments {
     struct flags flags;
     struct target_options target;
-    const char *known, *write_known, *out;
+    const char *known, *write_known, *baseline, *out;
     size_t repeat;
-    bool strict, verbose;
+    struct rules rules;
+    bool verbose;
 };
 
 static void read_shard(struct selection *selection, const char *value)
@@ -58,6 +72,8 @@ static void parse(struct arguments *arguments, int argc, char **argv)
         SELECTION_FLAGS,
         PACE_FLAGS,
         { "strict", no_argument, NULL, FLAG_STRICT },
+        { "compatibility-only", no_argument, NULL, FLAG_COMPATIBILITY },
+        { "baseline", required_argument, NULL, FLAG_BASELINE },
         { "known", required_argument, NULL, FLAG_KNOWN },
         { "write-known", required_argument, NULL, FLAG_WRITE_KNOWN },
         { "repeat", required_argument, NULL, FLAG_REPEAT },
@@ -71,12 +87,15 @@ static void parse(struct arguments *arguments, int argc, char **argv)
          (flag = flags_next(&arguments->flags, argc, argv, table, help, target_flags_help)) != -1;) {
         if (target_flag(&arguments->target, flag, optarg))
             continue;
-        arguments->strict |= flag == FLAG_STRICT;
+        arguments->rules.strict |= flag == FLAG_STRICT;
+        arguments->rules.compatibility_only |= flag == FLAG_COMPATIBILITY;
         arguments->verbose |= flag == 'v';
         if (flag == FLAG_KNOWN)
             arguments->known = optarg;
         else if (flag == FLAG_WRITE_KNOWN)
             arguments->write_known = optarg;
+        else if (flag == FLAG_BASELINE)
+            arguments->baseline = optarg;
         else if (flag == FLAG_OUT)
             arguments->out = optarg;
         else if (flag == FLAG_REPEAT)
@@ -84,6 +103,8 @@ static void parse(struct arguments *arguments, int argc, char **argv)
         else if (flag == FLAG_SHARD)
             read_shard(&arguments->flags.selection, optarg);
     }
+    if (arguments->rules.strict && arguments->rules.compatibility_only)
+        errx(EXIT_USAGE, "give either --strict or --compatibility-only");
     arguments->target.name = flags_operand(argc, argv, 1);
     arguments->target.keep_scout = true;
 }
@@ -150,7 +171,8 @@ static char *rerun_command(const struct arguments *arguments)
 
     argument_add(line, NULL, program_invocation_name);
     evbuffer_drain(line, 1);
-    evbuffer_add_printf(line, " run%s%s", target, arguments->strict ? " --strict" : "");
+    evbuffer_add_printf(line, " run%s%s%s", target, arguments->rules.strict ? " --strict" : "",
+                        arguments->rules.compatibility_only ? " --compatibility-only" : "");
     for (const char **dir = arguments->flags.cases; dir && *dir; dir++)
         argument_add(line, "--cases", *dir);
     if (arguments->flags.time_scale > 0)
@@ -176,7 +198,7 @@ static bool save(const struct arguments *arguments, const struct run *run, const
         return cannot_write(out);
     if (out)
         say(TINT_DIM, "Reports: %s/report.html, with result.json beside it\n", out);
-    if (known && !known_write(known, before, run->catalogue, json_object_get(result, "cases")))
+    if (known && !known_write(known, before, run->catalogue, result))
         return cannot_write(known);
     if (known)
         say(TINT_DIM, "Known failures: %s; give each new one its reason\n", known);
@@ -213,7 +235,8 @@ static int judge(const struct arguments *arguments, struct run *run, const struc
     return status;
 }
 
-static int open_and_judge(const struct arguments *arguments, const struct catalogue *catalogue)
+static int open_and_judge(const struct arguments *arguments, const struct catalogue *catalogue,
+                          const json_t *baseline)
 {
     const struct flags *flags = &arguments->flags;
     const char *error = NULL;
@@ -233,9 +256,10 @@ static int open_and_judge(const struct arguments *arguments, const struct catalo
         .targets = targets,
         .target_count = open_targets(&arguments->target, targets),
         .known = known,
+        .baseline = baseline ? known_from_result(catalogue->arena, baseline) : NULL,
         .workers = flags->jobs ? flags->jobs : schedule_default_workers(),
         .repeat = arguments->repeat,
-        .strict = arguments->strict,
+        .rules = arguments->rules,
         .on_case = display_case,
         .on_tick = display_tick,
     };
@@ -246,16 +270,31 @@ static int open_and_judge(const struct arguments *arguments, const struct catalo
     return status;
 }
 
+/* False after printing why. */
+static bool read_baseline(const char *dir, json_t **baseline)
+{
+    if (!dir || !document_read_result(dir, baseline))
+        return !dir;
+    if (!*baseline)
+        log_line("%s has no %s; `run` writes it with --out", dir, RESULT_FILE);
+    return *baseline != NULL;
+}
+
 int run_main(int argc, char **argv)
 {
     struct arguments arguments = { .repeat = 1 };
+    json_t *baseline = NULL;
 
     parse(&arguments, argc, argv);
+
+    bool readable = read_baseline(arguments.baseline, &baseline);
+
     remove_old_result(arguments.out);
 
-    struct catalogue *catalogue = flags_catalogue(&arguments.flags);
-    int status = catalogue ? open_and_judge(&arguments, catalogue) : EXIT_USAGE;
+    struct catalogue *catalogue = readable ? flags_catalogue(&arguments.flags) : NULL;
+    int status = catalogue ? open_and_judge(&arguments, catalogue, baseline) : EXIT_USAGE;
 
+    json_decref(baseline);
     catalogue_free(catalogue);
     flags_clear(&arguments.flags);
     return status;

@@ -1,1 +1,1 @@
-folder_library(harness_gate harness_report harness_stats common_yaml)
+folder_library(harness_gate harness_known harness_report harness_stats common_yaml)

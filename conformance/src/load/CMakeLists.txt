@@ -1,1 +1,1 @@
-folder_library(harness_load common_yaml harness_match harness_transport)
+folder_library(harness_load common_yaml harness_match harness_result harness_transport)

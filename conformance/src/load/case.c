@@ -5,8 +5,9 @@
 #include "load/read.h"
 
 static const char *const case_keys[] = {
-    "id",  "title",   "clauses", "steps", "language", "context", "needs",    "lacks",  "contracts",
-    "sdk", "isolate", "sandbox", "agent", "each",     "catches", "dialects", "format", NULL,
+    "id",      "title",     "clauses", "steps",    "language", "context", "needs",
+    "lacks",   "contracts", "sdk",     "isolate",  "sandbox",  "agent",   "each",
+    "catches", "dialects",  "format",  "clean_up", NULL,
 };
 
 static const char **read_choices(struct arena *arena, const struct yaml *list, const char *what,
@@ -133,8 +134,17 @@ const struct test_case *case_read(const struct catalogue *catalogue, const struc
     read_setting(&reader, map);
     test->body = (struct case_step){ .action = ACTION_STEPS, .node = map, .label = "", .repeat = 1 };
     steps_read(&reader, &test->body, yaml_need(map, "steps"));
-    if (count_calls(&test->body, &lanes) > CASE_MAX_CALLS || lanes > 2 * CASE_MAX_AT_ONCE)
+    test->clean_up =
+        (struct case_step){ .action = ACTION_STEPS, .node = map, .label = "clean-up", .repeat = 1 };
+    if (yaml_length(yaml_get(map, "clean_up")) > 0)
+        steps_read(&reader, &test->clean_up, yaml_get(map, "clean_up"));
+
+    double calls = count_calls(&test->body, &lanes);
+
+    if (calls + count_calls(&test->clean_up, &lanes) > CASE_MAX_CALLS + 1 || lanes > 2 * CASE_MAX_AT_ONCE)
         yaml_fail(map, "a case may make %d calls, %d of them at once", CASE_MAX_CALLS, 2 * CASE_MAX_AT_ONCE);
+    else
+        test->calls = (size_t)calls;
     return test;
 }
 

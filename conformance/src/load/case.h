@@ -13,7 +13,10 @@ struct scope {
 struct expectation {
     const struct clause *clause;
     struct scope scope;
-    const char *means;      /* or NULL */
+    const char *means; /* or NULL */
+    enum harm harm;
+    bool may_wait;          /* it says `harm: none`, so an answer that does not come in time is no hang */
+    bool control;           /* the steps after it show nothing unless it holds */
     const struct yaml *map; /* those of its keys that are in view_fields have matchers */
 };
 
@@ -83,8 +86,11 @@ struct test_case {
     struct {
         const char *image, *emulate, *fault;
     } agent;
-    struct case_step context; /* makes its own context */
-    struct case_step body;    /* ACTION_STEPS */
+    struct case_step context;  /* makes its own context */
+    struct case_step body;     /* ACTION_STEPS */
+    struct case_step clean_up; /* ACTION_STEPS, maybe with none */
+    size_t calls;              /* how many its body makes */
+    bool expects;              /* some step has an expectation */
 };
 
 bool case_has_clause(const struct test_case *test, const struct clause *clause);

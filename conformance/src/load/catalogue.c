@@ -81,7 +81,7 @@ static void add_clauses(struct catalogue *catalogue, const struct yaml *area)
 {
     yaml_format(area, 1);
     const struct yaml *list =
-        yaml_need(yaml_map(area, YAML_KEYS("area", "clauses", "sdk", "format")), "clauses");
+        yaml_need(yaml_map(area, YAML_KEYS("area", "clauses", "sdk", "indirect", "format")), "clauses");
 
     for (size_t i = 0; i < yaml_length(list); i++) {
         const struct clause *clause = clause_read(area, yaml_item(list, i), &catalogue->contracts);

@@ -95,13 +95,16 @@ const struct clause *clause_read(const struct yaml *area, const struct yaml *nod
 {
     struct clause *clause = ARENA_NEW(area->file->arena, struct clause);
 
-    yaml_map(node, YAML_KEYS("id", "text", "source", "levels", "anomalies"));
+    yaml_map(node,
+             YAML_KEYS("id", "text", "source", "levels", "anomalies", "indirect", "findings", "explains"));
     *clause = (struct clause){
         .id = yaml_text(yaml_need(node, "id"), ""),
         .area = yaml_text(yaml_need(area, "area"), ""),
         .text = yaml_text(yaml_need(node, "text"), ""),
         .source = yaml_text(yaml_need(node, "source"), ""),
         .sdk = yaml_bool(yaml_get(area, "sdk"), false),
+        .indirect = yaml_bool(yaml_get(node, "indirect"), yaml_bool(yaml_get(area, "indirect"), false)),
+        .explains = yaml_texts(area->file->arena, yaml_get(node, "explains"), NULL),
         .levels = yaml_map(yaml_need(node, "levels"), NULL),
         .node = node,
     };
@@ -114,7 +117,11 @@ const struct clause *clause_read(const struct yaml *area, const struct yaml *nod
         yaml_choice(clause->levels->items[i], "level", level_names, 0);
     }
     const struct yaml *anomalies = yaml_get(node, "anomalies");
+    const struct yaml *findings =
+        yaml_map(yaml_get(node, "findings"), YAML_KEYS("leak", "hang", "lost", "wrong", "other"));
 
+    for (enum harm harm = 0; harm < HARM_COUNT; harm++)
+        clause->findings[harm] = yaml_text(yaml_get(findings, harm ? harm_names[harm] : "other"), NULL);
     for (size_t i = 0; i < yaml_length(anomalies); i++)
         clause->anomalies |= 1U << yaml_choice(yaml_item(anomalies, i), "anomaly", anomaly_names, 0);
     return clause;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/yaml/yaml.h"
+#include "result/harm.h"
 #include "transport/transport.h"
 
 #define CONTRACTS_FILE "conformance/contract/contracts.yaml"
@@ -28,6 +29,10 @@ struct clause {
     const char *id, *area, *text, *source;
     bool sdk;           /* its levels are by SDK family */
     uint32_t anomalies; /* a bit for each enum anomaly that breaks it */
+    bool indirect;      /* its cases look through a cell's output, but it is not about that output */
+    const char
+        *findings[HARM_COUNT]; /* what to say when it is broken with each harm, or with none; or NULL */
+    const char **explains;     /* patterns of the clauses that fail when it does; ended by NULL */
     const struct yaml *levels, *node;
 };
 

@@ -57,10 +57,11 @@ static const struct clause *read_clause(const struct case_reader *reader, const 
 
 static struct expectation read_expectation(const struct case_reader *reader, const struct yaml *map)
 {
-    const char *keys[MAX_EXPECT_KEYS] = { "clause", "contracts", "dialects", "means" };
+    const char *keys[MAX_EXPECT_KEYS] = { "clause", "contracts", "dialects", "means", "harm", "control" };
+    const size_t own_keys = 6;
 
     for (size_t i = 0; view_fields[i].name; i++)
-        keys[4 + i] = view_fields[i].name;
+        keys[own_keys + i] = view_fields[i].name;
     map = yaml_map(map, keys);
     for (size_t i = 0; map && i < map->count; i++) {
         const struct shape *field = shape_find(view_fields, map->keys[i]->text.ptr);
@@ -68,7 +69,13 @@ static struct expectation read_expectation(const struct case_reader *reader, con
         if (field)
             matcher_check(map->items[i], field, reader->names);
     }
+    const struct yaml *harm = yaml_get(map, "harm");
+
+    reader->test->expects = true;
     return (struct expectation){
+        .harm = yaml_choice(harm, "harm", harm_names, HARM_NONE),
+        .may_wait = harm && str_is(harm->text, harm_names[HARM_NONE]),
+        .control = yaml_bool(yaml_get(map, "control"), false),
         .clause = read_clause(reader, yaml_get(map, "clause")),
         .scope = scope_read(reader, map),
         .means = yaml_text(yaml_get(map, "means"), NULL),

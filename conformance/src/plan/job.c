@@ -114,6 +114,9 @@ static void survey_call(struct survey *survey, const struct case_step *step, siz
         op == OP_JOURNAL ||
         ((op == OP_RESTART_CONTEXT || op == OP_REMOVE_CONTEXT) && step->context.kind == REFER_NONE))
         isolate(job, ISOLATE_EXCLUSIVE);
+    job->disturbs |= op == OP_RAW || step->body ||
+                     ((op == OP_RESTART_CONTEXT || op == OP_REMOVE_CONTEXT) &&
+                      step->context.kind != REFER_OWN && step->context.kind != REFER_STEP);
     if (op == OP_HOOK || op == OP_ENVD)
         isolate(job, ISOLATE_SANDBOX);
     job->spec.hooks |= op == OP_HOOK;
@@ -143,6 +146,9 @@ static void survey_step(struct survey *survey, const struct case_step *step, siz
         return;
     if (step->at_once)
         times *= step->repeat;
+    job->awaits_start |= step->background == PROGRESS_STARTED || step->after == PROGRESS_STARTED ||
+                         step->request.hang_up_at == PROGRESS_STARTED ||
+                         step->request.stall_at == PROGRESS_STARTED;
     if (sdk && (step->background == PROGRESS_STARTED || step->after == PROGRESS_STARTED))
         rule_out(survey, "an SDK does not tell when a cell has started");
     if (sdk && step->action == ACTION_CANCEL && !sdk_can(sdk, "cancel"))
@@ -203,6 +209,7 @@ struct job job_new(struct arena *arena, const struct test_case *test, struct tar
     if (job.inapplicable)
         return job;
     survey_step(&survey, &test->body, 1);
+    survey_step(&survey, &test->clean_up, 1);
     job.spec.envs = pairs_build(arena, test->sandbox.envs, NULL, &job.spec.env_count);
     /* A case about a language that the target lacks names it all the same. */
     if (survey.uses_own || !names_have(test->lacks, test->language_feature))

@@ -12,7 +12,10 @@ struct job {
     const char *inapplicable; /* why, or NULL */
     enum isolation isolation;
     struct sandbox_spec spec;
-    size_t contexts;     /* the most that it has at once */
+    bool disturbs;     /* it restarts or removes a context that it did not make, or sends a request of its own
+                          making */
+    bool awaits_start; /* a step waits for a cell to start */
+    size_t contexts;   /* the most that it has at once */
     uint64_t waiting_ms; /* a guess at how long it idles, so that long ones can start first */
 };
 

@@ -93,7 +93,7 @@ static bool read_one(const char *dir, const char *name, int format,
         log_line("%s:%d: %s", path, error.line, error.text);
     } else if (number_at(*document, "format") > format) {
         log_line("%s is of format %g, which needs a later cellcheck", path, number_at(*document, "format"));
-    } else if (number_at(*document, "format") != format) {
+    } else if (json_integer_value(json_object_get(*document, "format")) < 1) {
         log_line("%s was not written by cellcheck: it has no format", path);
     } else if (!(ok = is_sound(*document, &error))) {
         log_line("%s is damaged: %s", path, error.text);

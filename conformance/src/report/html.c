@@ -11,6 +11,8 @@
 #include "report/escape.h"
 #include "report/formats.h"
 #include "report/summary.h"
+#include "report/wording.h"
+#include "result/findings.h"
 
 #define EMBED(name, file) \
     __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" PAGE_FOLDER "/" file "\"\n.byte 0\n.popsection"); \
@@ -51,6 +53,22 @@ static void add_data(struct evbuffer *out, const json_t *data)
     free(text);
 }
 
+static json_t *worded_findings(const json_t *result)
+{
+    json_t *findings = findings_new(result), *finding;
+    size_t i;
+
+    json_array_foreach(findings, i, finding) {
+        char *reach = finding_reach(finding), *evidence = finding_evidence(finding);
+
+        json_object_update_new(finding, json_pack("{s:s,s:s,s:s}", "kind", finding_kind(finding), "reach",
+                                                  reach, "evidence", evidence));
+        free(reach);
+        free(evidence);
+    }
+    return findings;
+}
+
 void format_html(struct evbuffer *out, const struct report *report)
 {
     json_t *runs = json_array(), *result;
@@ -59,14 +77,18 @@ void format_html(struct evbuffer *out, const struct report *report)
     html_begin(out, "cellcheck report");
     buffer_add(out, STR("<noscript><main>\n"));
     json_array_foreach(report->results, i, result) {
-        char *label = summary_label(result), *counts = summary_counts(result);
+        char *label = summary_label(result), *counts = summary_counts(result),
+             *headline = summary_headline(result);
 
-        json_array_append_new(runs, json_pack("{s:s, s:s, s:o, s:O}", "label", label, "headline",
-                                              summary_headline(result), "caveats", summary_caveats(result),
-                                              "result", result));
-        evbuffer_add_printf(out, "<h1>%s</h1><p>", summary_headline(result));
+        json_array_append_new(runs, json_pack("{s:s, s:s, s:o, s:o, s:O}", "label", label, "headline",
+                                              headline, "caveats", summary_caveats(result), "findings",
+                                              worded_findings(result), "result", result));
+        buffer_add(out, STR("<h1>"));
+        escape_xml(out, str_from(headline));
+        buffer_add(out, STR("</h1><p>"));
         escape_xml(out, str_from(label));
         evbuffer_add_printf(out, ": %s.</p>\n", counts);
+        free(headline);
         free(label);
         free(counts);
     }

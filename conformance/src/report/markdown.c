@@ -1,4 +1,4 @@
-/* Markdown for a pull request: the verdict, and what did not pass, gravest first. */
+/* Markdown for a pull request: the two answers, the findings, and what was not measured. */
 #include "common/buffer.h"
 #include "common/utf8.h"
 #include "report/document.h"
@@ -7,10 +7,12 @@
 #include "report/summary.h"
 #include "report/table.h"
 #include "report/timings.h"
+#include "report/wording.h"
+#include "result/findings.h"
 #include "result/result.h"
 
 /* A comment on GitHub holds 65,536 characters. */
-enum { MAX_ROWS = 40, MAX_REASON_BYTES = 240, MAX_DETAILED = 5, MAX_DETAIL_BYTES = 2000 };
+enum { MAX_ROWS = 40, MAX_TEXT_BYTES = 240 };
 
 static void add_line(struct evbuffer *out, const char *before, struct str text, const char *after)
 {
@@ -19,79 +21,96 @@ static void add_line(struct evbuffer *out, const char *before, struct str text, 
     buffer_add(out, str_from(after));
 }
 
-static json_t *unpassed_cases(const json_t *result)
+static void add_short(struct table *table, const char *text)
 {
-    static const enum verdict order[] = { VERDICT_FAILED, VERDICT_NOT_MEASURED, VERDICT_WARNED,
-                                          VERDICT_KNOWN };
-    json_t *cases = json_array(), *entry;
-    size_t i;
+    struct str shown = utf8_prefix(str_from(text), MAX_TEXT_BYTES);
 
-    for (size_t rank = 0; rank < COUNT(order); rank++)
-        json_array_foreach(json_object_get(result, "cases"), i, entry)
-            if (result_verdict(entry) == order[rank])
-                json_array_append(cases, entry);
-    return cases;
+    table_add(table, "%.*s%s", (int)shown.len, text, text[shown.len] ? "..." : "");
 }
 
-static void add_table(struct evbuffer *out, const json_t *cases)
+static void add_rest(struct evbuffer *out, size_t count)
 {
-    struct table table = table_with("llll", (const char *[]){ "Verdict", "Case", "Dialect", "Why" });
+    if (count > MAX_ROWS)
+        evbuffer_add_printf(out, "report.html has %zu more.\n\n", count - MAX_ROWS);
+}
 
-    for (size_t i = 0; i < json_array_size(cases) && i < MAX_ROWS; i++) {
-        const json_t *entry = json_array_get(cases, i);
-        char *reason = summary_reason(entry);
-        struct str shown = utf8_prefix(str_from(reason), MAX_REASON_BYTES);
+static void add_findings(struct evbuffer *out, const json_t *findings)
+{
+    struct table table =
+        table_with("rllll", (const char *[]){ "", "Kind", "Finding", "Clause and reach", "Smallest case" });
 
-        table_add(&table, "%s", verdict_name(result_verdict(entry)));
-        table_add(&table, "%s", text_at(entry, "id"));
-        table_add(&table, "%s", text_at(entry, "dialect"));
-        table_add(&table, "%.*s%s", (int)shown.len, reason, reason[shown.len] ? "..." : "");
-        free(reason);
+    for (size_t i = 0; i < json_array_size(findings) && i < MAX_ROWS; i++) {
+        const json_t *finding = json_array_get(findings, i);
+        char *reach = finding_reach(finding);
+
+        table_add(&table, "%zu", i + 1);
+        add_short(&table, finding_kind(finding));
+        add_short(&table, text_at(finding, "sentence"));
+        add_short(&table, reach);
+        add_short(&table, text_at(finding, "case"));
+        free(reach);
     }
     table_for_markdown(out, &table);
-    if (json_array_size(cases) > MAX_ROWS)
-        evbuffer_add_printf(out, "report.html has %zu more.\n\n", json_array_size(cases) - MAX_ROWS);
+    add_rest(out, json_array_size(findings));
 }
 
 /* An indented code block has no fence that its text could close. */
-static void add_details(struct evbuffer *out, const json_t *result, const json_t *entry)
+static void add_reruns(struct evbuffer *out, const json_t *findings)
 {
-    char *details = summary_details(result, entry);
-    struct str shown = utf8_prefix(str_from(details), MAX_DETAIL_BYTES);
+    if (json_array_size(findings) == 0)
+        return;
+    buffer_add(out, STR("<details><summary>What was seen, and how to see it again</summary>\n\n"));
+    for (size_t i = 0; i < json_array_size(findings) && i < MAX_ROWS; i++) {
+        char *evidence = finding_evidence(json_array_get(findings, i));
+        char *text = xasprintf("%zu. %s\n%s", i + 1, evidence, text_at(json_array_get(findings, i), "rerun"));
 
-    buffer_add(out, STR("<details><summary>"));
-    escape_xml(out, json_get_str(entry, "id"));
-    buffer_add(out, STR("</summary>\n\n"));
-    escape_block(out, shown, "    ");
-    evbuffer_add_printf(out, "%s\n</details>\n\n", details[shown.len] ? "    ...\n" : "");
-    free(details);
+        escape_block(out, utf8_prefix(str_from(text), 3 * MAX_TEXT_BYTES), "    ");
+        free(text);
+        free(evidence);
+    }
+    buffer_add(out, STR("\n</details>\n\n"));
+}
+
+static void add_unmeasured(struct evbuffer *out, const json_t *result)
+{
+    struct table table = table_with("lll", (const char *[]){ "Not measured", "Dialect", "Why" });
+    const json_t *entry;
+    size_t count = 0, i;
+
+    json_array_foreach(json_object_get(result, "cases"), i, entry) {
+        if (result_verdict(entry) != VERDICT_NOT_MEASURED || count++ >= MAX_ROWS)
+            continue;
+        char *reason = summary_reason(entry);
+
+        add_short(&table, text_at(entry, "id"));
+        add_short(&table, text_at(entry, "dialect"));
+        add_short(&table, reason);
+        free(reason);
+    }
+    table_for_markdown(out, &table);
+    add_rest(out, count);
 }
 
 static void add_result(struct evbuffer *out, const json_t *result)
 {
-    char *label = summary_label(result), *counts = summary_counts(result);
-    json_t *caveats = summary_caveats(result), *cases = unpassed_cases(result), *item;
-    const char *dialect;
+    char *label = summary_label(result), *counts = summary_counts(result),
+         *headline = summary_headline(result);
+    json_t *caveats = summary_caveats(result), *findings = findings_new(result), *item;
     size_t i;
 
-    evbuffer_add_printf(out, "## %s", summary_headline(result));
-    add_line(out, ": ", str_from(label), "\n\n");
-    evbuffer_add_printf(out, "%s.", counts);
-    json_object_foreach(json_object_get(json_object_get(result, "target"), "contracts"), dialect, item) {
-        add_line(out, " Contract ", json_str(item), "");
-        add_line(out, " over ", str_from(dialect), ".");
-    }
-    buffer_add(out, STR("\n\n"));
+    add_line(out, "## ", str_from(label), "\n\n");
+    add_line(out, "**", str_from(headline), "** ");
+    evbuffer_add_printf(out, "%s.\n\n", counts);
     json_array_foreach(json_object_get(result, "problems"), i, item)
         add_line(out, "**Problem:** ", json_str(item), "\n\n");
     json_array_foreach(caveats, i, item)
         add_line(out, "**Partial:** ", json_str(item), ".\n\n");
-    add_table(out, cases);
-    json_array_foreach(cases, i, item)
-        if (i < MAX_DETAILED && result_verdict(item) == VERDICT_FAILED)
-            add_details(out, result, item);
+    add_findings(out, findings);
+    add_reruns(out, findings);
+    add_unmeasured(out, result);
     json_decref(caveats);
-    json_decref(cases);
+    json_decref(findings);
+    free(headline);
     free(label);
     free(counts);
 }

@@ -14,35 +14,26 @@ static const json_t *shard_of(const json_t *result)
 
 static bool agree(const json_t *a, const json_t *b, const char *section, const char *key)
 {
-    const json_t *x = json_object_get(section ? json_object_get(a, section) : a, key);
-    const json_t *y = json_object_get(section ? json_object_get(b, section) : b, key);
-
-    return x == y || json_equal(x, y);
+    return section ? json_agree(json_object_get(a, section), json_object_get(b, section), key)
+                   : json_agree(a, b, key);
 }
 
 static bool same_run(const json_t *a, const json_t *b)
 {
     static const char *const members[][2] = {
-        { NULL, "tool" },       { NULL, "strict" },        { NULL, "plan" },      { "machine", "arch" },
-        { "target", "name" },   { "target", "contracts" }, { "target", "image" }, { "target", "emulate" },
+        { NULL, "tool" },       { NULL, "strict" },
+        { NULL, "plan" },       { "machine", "arch" },
+        { "target", "name" },   { "target", "contracts" },
+        { "target", "image" },  { "target", "emulate" },
         { "target", "faults" }, { "target", "sdk" },
+        { NULL, "format" },     { NULL, "time_scale" },
+        { NULL, "repeat" },     { NULL, "compatibility_only" },
     };
 
     for (size_t i = 0; i < COUNT(members); i++)
         if (!agree(a, b, members[i][0], members[i][1]))
             return false;
     return shard_of(a) && shard_of(b) && agree(shard_of(a), shard_of(b), NULL, "count");
-}
-
-static bool holds(const json_t *list, const json_t *wanted)
-{
-    const json_t *item;
-    size_t i;
-
-    json_array_foreach(list, i, item)
-        if (json_equal(item, wanted))
-            return true;
-    return false;
 }
 
 static void add_shard(json_t *whole, json_t *shard)
@@ -58,8 +49,13 @@ static void add_shard(json_t *whole, json_t *shard)
     if (true_at(json_object_get(shard, "target"), "probed"))
         json_object_set_new(target, "probed", json_true());
     json_array_foreach(json_object_get(shard, "problems"), i, problem)
-        if (!holds(problems, problem))
+        if (!json_holds(problems, problem))
             json_array_append(problems, problem);
+    if (json_object_get(shard, "sandboxes"))
+        json_object_set_new(
+            whole, "sandboxes",
+            json_integer((json_int_t)((uint32_t)json_integer_value(json_object_get(whole, "sandboxes")) +
+                                      (uint32_t)json_integer_value(json_object_get(shard, "sandboxes")))));
     if (number_at(shard, "elapsed_ms") > number_at(whole, "elapsed_ms"))
         json_object_set(whole, "elapsed_ms", json_object_get(shard, "elapsed_ms"));
 }

@@ -108,10 +108,14 @@ static void print_verdicts(const char *dir, const struct report *report)
     size_t i;
 
     json_array_foreach(report->results, i, result) {
-        char *label = summary_label(result), *counts = summary_counts(result);
+        char *label = summary_label(result), *counts = summary_counts(result),
+             *headline = summary_headline(result);
 
         escape_line(out, str_from(label));
-        evbuffer_add_printf(out, ": %s (%s)\n", summary_headline(result), counts);
+        buffer_add(out, STR(": "));
+        escape_line(out, str_from(headline));
+        evbuffer_add_printf(out, " (%s)\n", counts);
+        free(headline);
         free(label);
         free(counts);
     }

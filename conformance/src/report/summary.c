@@ -36,18 +36,77 @@ char *summary_label(const json_t *result)
     return buffer_finish(out);
 }
 
-const char *summary_headline(const json_t *result)
+char *summary_compatibility(const json_t *result)
 {
-    double status = number_at(result, "exit_status");
+    static const char *const openings[] = { [ANSWER_CLEAR] = "Compatible with",
+                                            [ANSWER_KNOWN] = "Compatible with",
+                                            [ANSWER_UNMEASURED] = "Compatibility with",
+                                            [ANSWER_FOUND] = "Not compatible with" };
+    enum answer answer = result_answers(result).breaches;
+    json_t *contracts = json_object_get(json_object_get(result, "target"), "contracts"), *name;
+    struct evbuffer *out = buffer_new();
+    const char *dialect, *joint = " ";
 
-    if (status == 1)
-        return "Does not conform";
-    if (status != 0)
-        return "Not fully measured";
-    if (json_is_object(json_object_get(result, "partial")))
-        return "No failure in a partial run";
-    return number_at(json_object_get(result, "summary"), "known") > 0 ? "Conforms, but for known failures"
-                                                                      : "Conforms";
+    buffer_add(out, str_from(openings[answer]));
+    json_object_foreach(contracts, dialect, name) {
+        evbuffer_add_printf(out, "%s%s", joint, json_str(name).ptr);
+        joint = " and ";
+    }
+    if (answer == ANSWER_UNMEASURED)
+        buffer_add(out, STR(" not fully measured"));
+    if (answer == ANSWER_KNOWN)
+        buffer_add(out, STR(", but for known failures"));
+    if (answer <= ANSWER_KNOWN && json_is_object(json_object_get(result, "partial")))
+        buffer_add(out, STR(" in the cases that ran"));
+    return buffer_finish(out);
+}
+
+/* Such as "leak (2), hang (1)": the findings with harm that are known, or else those that are not. */
+static void add_harms(struct evbuffer *out, const json_t *result, bool known)
+{
+    size_t counts[HARM_COUNT] = { 0 }, i;
+    const char *joint = ": ";
+    const json_t *finding;
+
+    json_array_foreach(json_object_get(result, "findings"), i, finding)
+        counts[failure_harm(finding)] += true_at(finding, "known") == known;
+    for (enum harm harm = HARM_LEAK; harm < HARM_COUNT; harm++) {
+        if (counts[harm] == 0)
+            continue;
+        evbuffer_add_printf(out, "%s%s (%zu)", joint, harm_names[harm], counts[harm]);
+        joint = ", ";
+    }
+}
+
+char *summary_harm(const json_t *result)
+{
+    static const char *const openings[] = { [ANSWER_CLEAR] = "No harm found",
+                                            [ANSWER_KNOWN] = "Only known harm found",
+                                            [ANSWER_UNMEASURED] = "Harm not fully measured",
+                                            [ANSWER_FOUND] = "Harm found" };
+    enum answer answer = result_answers(result).harm;
+    struct evbuffer *out = buffer_new();
+
+    buffer_add(out, str_from(result_knows_harm(result) ? openings[answer]
+                                                       : "Harm not judged, as this result is of format 1"));
+    if (answer == ANSWER_KNOWN || answer == ANSWER_FOUND)
+        add_harms(out, result, answer == ANSWER_KNOWN);
+    if (result_rules(result).compatibility_only)
+        buffer_add(out, STR("; only compatibility counts in this run"));
+    return buffer_finish(out);
+}
+
+char *summary_headline(const json_t *result)
+{
+    char *compatibility = summary_compatibility(result), *harm = summary_harm(result);
+    bool warned = result_rules(result).strict && number_at(json_object_get(result, "summary"), "failed") > 0;
+    char *headline = xasprintf(
+        "%s. %s.%s%s", compatibility, harm, warned ? " Every failure counts in this strict run." : "",
+        json_array_size(json_object_get(result, "problems")) > 0 ? " The run has other problems." : "");
+
+    free(compatibility);
+    free(harm);
+    return headline;
 }
 
 char *summary_counts(const json_t *result)
@@ -99,14 +158,31 @@ json_t *summary_caveats(const json_t *result)
     return caveats;
 }
 
+const json_t *summary_gravest(const json_t *entry)
+{
+    const json_t *failure, *gravest = NULL;
+    int most = -1;
+    size_t i;
+
+    json_array_foreach(json_object_get(entry, "failures"), i, failure) {
+        int weight = 4 * !true_at(failure, "known") + 2 * (failure_harm(failure) != HARM_NONE) +
+                     failure_is_must(failure);
+
+        gravest = weight > most ? failure : gravest;
+        most = weight > most ? weight : most;
+    }
+    return gravest;
+}
+
 char *summary_reason(const json_t *entry)
 {
-    const json_t *failure = json_array_get(json_object_get(entry, "failures"), 0);
-    const char *flaky = true_at(entry, "flaky") ? "flaky: " : "";
+    const json_t *failure = summary_gravest(entry);
+    const char *flaky = true_at(entry, "flaky") ? "flaky: " : "", *harm = text_at(failure, "harm");
 
     if (!failure || result_verdict(entry) == VERDICT_KNOWN)
         return xasprintf("%s%s", flaky, text_at(entry, "reason"));
-    return xasprintf("%s%s: %s", flaky, text_at(failure, "clause"), text_at(failure, "message"));
+    return xasprintf("%s%s%s%s: %s", flaky, text_at(failure, "clause"), *harm ? "/" : "", harm,
+                     text_at(failure, "message"));
 }
 
 char *summary_details(const json_t *result, const json_t *entry)
@@ -123,6 +199,7 @@ char *summary_details(const json_t *result, const json_t *entry)
         evbuffer_add_printf(out, "\n%s:%.0f: %s\n%s (%s): %s\n", text_at(item, "file"),
                             number_at(item, "line"), text_at(item, "message"), text_at(item, "clause"),
                             text_at(item, "level"), text_at(clause, "text"));
+        add_if_given(out, "  harm: %s\n", item, "harm");
         add_if_given(out, "  expected: %s\n", item, "expected");
         add_if_given(out, "  observed: %s\n", item, "observed");
         add_if_given(out, "  %s\n", item, "means");

@@ -40,18 +40,21 @@ static void add_case(struct evbuffer *out, size_t number, const json_t *result, 
 
 static void add_verdict(struct evbuffer *out, size_t number, const json_t *result)
 {
-    char *label = summary_label(result);
+    char *label = summary_label(result), *headline = summary_headline(result);
     json_t *notes = summary_caveats(result), *note;
     size_t i;
 
     evbuffer_add_printf(out, "%s %zu - ", number_at(result, "exit_status") == 0 ? "ok" : "not ok", number);
     escape_tap(out, str_from(label));
-    evbuffer_add_printf(out, ": %s\n", summary_headline(result));
+    buffer_add(out, STR(": "));
+    escape_tap(out, str_from(headline));
+    buffer_add(out, STR("\n"));
     json_array_extend(notes, json_object_get(result, "problems"));
     json_array_foreach(notes, i, note)
         escape_block(out, json_str(note), "#   ");
     json_decref(notes);
     free(label);
+    free(headline);
 }
 
 void format_tap(struct evbuffer *out, const struct report *report)

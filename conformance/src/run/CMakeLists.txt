@@ -1,1 +1,1 @@
-folder_library(harness_run harness_match harness_plan harness_result Threads::Threads)
+folder_library(harness_run harness_judge harness_known Threads::Threads)

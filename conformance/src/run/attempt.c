@@ -3,6 +3,7 @@
 
 #include "common/clock.h"
 #include "common/json.h"
+#include "judge/checks.h"
 #include "run/trial.h"
 #include "sdk/sdk.h"
 #include "target/interrupt.h"
@@ -222,6 +223,7 @@ static void renew_sandbox(struct lane *lane)
     bool gone = sandbox_destroy(trial->sandbox);
 
     trial->sandbox = gone ? sandbox_create(trial->job->target, &trial->job->spec, &error) : NULL;
+    trial->retry |= !trial->sandbox;
     if (trial->sandbox)
         open_handles(trial);
     else
@@ -276,77 +278,131 @@ static void walk(struct lane *lane, const struct case_step *step)
         act(lane, step);
 }
 
-json_t *attempt_skipped(enum verdict verdict, const char *reason)
+json_t *attempt_skipped(const struct job *job, enum verdict verdict, const char *reason)
 {
-    return must(json_pack("{s:s,s:i,s:o*}", "verdict", verdict_name(verdict), "elapsed_ms", 0, "reason",
-                          reason ? json_text(str_from(reason)) : NULL));
+    json_t *attempt = must(json_pack("{s:s,s:i,s:o*}", "verdict", verdict_name(verdict), "elapsed_ms", 0,
+                                     "reason", reason ? json_text(str_from(reason)) : NULL));
+
+    if (verdict == VERDICT_NOT_MEASURED)
+        checks_report(attempt, job, NULL, true);
+    return attempt;
 }
 
 static json_t *conclude(const struct trial *trial, uint64_t elapsed_ms)
 {
-    enum verdict verdict = trial->worst == LEVEL_MUST     ? VERDICT_FAILED
-                           : trial->reason                ? trial->cut_short
-                           : trial->worst == LEVEL_SHOULD ? VERDICT_WARNED
-                                                          : VERDICT_PASSED;
-    json_t *attempt = attempt_skipped(verdict, trial->reason);
+    bool failed = json_array_size(trial->failures) > 0;
+    const char *reason =
+        trial->reason || failed || json_object_size(trial->checks) > 0 ? trial->reason : "it made no check";
+    json_t *attempt = attempt_skipped(trial->job, VERDICT_NOT_APPLICABLE, reason);
 
     json_object_set_new(attempt, "elapsed_ms", json_integer((json_int_t)elapsed_ms));
-    if (trial->worst != LEVEL_NONE) {
+    if (!failed && trial->reason && trial->cut_short == VERDICT_NOT_APPLICABLE)
+        return attempt;
+    if (failed) {
         json_object_set(attempt, "failures", trial->failures);
         json_object_set(attempt, "steps", trial->steps);
     }
+    if (trial->retry)
+        json_object_set_new(attempt, "retry", json_true());
+    json_object_set(attempt, "reached", trial->reached);
+    checks_report(attempt, trial->job, trial->checks,
+                  trial->reason && trial->cut_short == VERDICT_NOT_MEASURED);
+    result_decide(attempt, (struct rules){ 0 });
     return attempt;
 }
 
-json_t *attempt_run(const struct catalogue *catalogue, const struct job *job, struct sandbox **sandbox,
-                    double time_scale, bool thrifty, bool *spoilt)
+/* Runs the steps to their end, or until Ctrl-C. */
+static void run_steps(struct trial *trial, const struct case_step *steps)
+{
+    trial->ended = latch_new();
+    pthread_mutex_lock(&trial->lock);
+    start_lane(trial, NULL, steps);
+    pthread_mutex_unlock(&trial->lock);
+    latch_wait(trial->ended, trial->tidying ? NULL : interrupt_latch(), UINT64_MAX / 2);
+
+    pthread_mutex_lock(&trial->lock);
+    if (!latch_is_set(trial->ended))
+        trial_give_up(trial, VERDICT_NOT_MEASURED, "interrupted");
+    await_lanes(trial, NULL, NULL, PROGRESS_NONE);
+    join_ended(trial);
+    pthread_mutex_unlock(&trial->lock);
+    latch_free(trial->ended);
+}
+
+/* A case that keeps to its own contexts takes its damage with it when they are removed. One that had the
+ * sandbox to itself may have left the default contexts in any state. */
+static bool has_spoilt(const struct trial *trial)
+{
+    const json_t *failure;
+    size_t i;
+
+    if (trial->reason && trial->cut_short == VERDICT_NOT_MEASURED)
+        return true;
+    json_array_foreach(trial->failures, i, failure)
+        if (!trial->options.thrifty && trial->job->isolation != ISOLATE_CONTEXT &&
+            !failure_is_anomaly(failure) && (failure_harm(failure) == HARM_HANG || trial->job->disturbs))
+            return true;
+    return false;
+}
+
+static uint64_t start_assumed_ms(const struct attempt_options *options, const struct job *job,
+                                 struct sandbox *sandbox)
+{
+    enum { ENOUGH_TO_START_MS = 250 };
+    const struct target *target = job->target;
+    /* Rayito's streams must open with the start, and the reference agent's do unless it is told otherwise. */
+    bool doubtful = target->dialect == DIALECT_HTTP && (!target->reference || target->options.faults[0]);
+
+    return job->awaits_start && doubtful && !sandbox_announces_start(sandbox)
+               ? 1 + (uint64_t)(ENOUGH_TO_START_MS * options->time_scale)
+               : 0;
+}
+
+json_t *attempt_run(const struct attempt_options *options, const struct job *job, struct sandbox **sandbox,
+                    bool *spoilt)
 {
     uint64_t began_ms = clock_monotonic_ms();
     struct trial trial = {
-        .catalogue = catalogue,
+        .options = *options,
         .job = job,
         .sandbox = *sandbox,
-        .time_scale = time_scale,
+        .start_assumed_ms = start_assumed_ms(options, job, *sandbox),
         .arena = arena_new(),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
-        .ended = latch_new(),
         .named = json_object(),
         .contexts = json_object(),
         .failures = json_array(),
         .steps = json_array(),
+        .checks = json_object(),
+        .reached = json_object(),
     };
 
     open_handles(&trial);
-    pthread_mutex_lock(&trial.lock);
-    start_lane(&trial, NULL, &job->test->body);
-    pthread_mutex_unlock(&trial.lock);
-    latch_wait(trial.ended, interrupt_latch(), UINT64_MAX / 2);
-
-    pthread_mutex_lock(&trial.lock);
-    if (!latch_is_set(trial.ended))
-        trial_give_up(&trial, VERDICT_NOT_MEASURED, "interrupted");
-    await_lanes(&trial, NULL, NULL, PROGRESS_NONE);
-    join_ended(&trial);
-    pthread_mutex_unlock(&trial.lock);
+    run_steps(&trial, &job->test->body);
 
     json_t *attempt = conclude(&trial, clock_monotonic_ms() - began_ms);
 
+    *spoilt = has_spoilt(&trial);
+    if (job->test->clean_up.step_count > 0 && trial.called && trial.sandbox) {
+        trial.tidying = true;
+        trial.stopping = false;
+        run_steps(&trial, &job->test->clean_up);
+    }
     close_handles(&trial);
     *sandbox = trial.sandbox;
-    *spoilt =
-        (trial.worst != LEVEL_NONE && !thrifty) || (trial.reason && trial.cut_short == VERDICT_NOT_MEASURED);
-    /* A sandbox that is about to be destroyed needs no tidying. */
+    /* The contexts of a sandbox that is about to be destroyed go with it. */
     if (!job->target->launched || (!*spoilt && job->isolation != ISOLATE_SANDBOX))
         *spoilt |= !call_clean_up(&trial);
     transport_close(trial.wire);
     free(trial.idle);
     free(trial.lanes);
-    latch_free(trial.ended);
     json_decref(trial.named);
     json_decref(trial.contexts);
     json_decref(trial.failures);
     json_decref(trial.steps);
+    json_decref(trial.checks);
+    json_decref(trial.reached);
     arena_free(trial.arena);
     return attempt;
 }

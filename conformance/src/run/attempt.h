@@ -1,14 +1,24 @@
 /* One go at a job in a sandbox. */
 #pragma once
 
-#include "plan/plan.h"
+#include "judge/judge.h"
 #include "result/result.h"
 
-/* Returns {verdict, elapsed_ms} and, where they apply, reason, failures and steps, as in result.json. A
- * failed SHOULD gives `warned`. Ctrl-C ends it early. `*spoilt` says whether the sandbox is unfit for other
- * cases, as it is after any failure unless `thrifty`. A case with a sandbox of its own may replace it, even
- * by NULL. */
-json_t *attempt_run(const struct catalogue *catalogue, const struct job *job, struct sandbox **sandbox,
-                    double time_scale, bool thrifty, bool *spoilt);
+struct attempt_options {
+    const struct catalogue *catalogue;
+    double time_scale;
+    /* For jobs that are meant to fail: a sandbox stays in use after any failure. */
+    bool thrifty;
+    /* If not NULL, it sees each call that is judged. Attempts on other threads call it too. */
+    void (*on_call)(void *arg, const struct hearing *hearing, const struct ruling *ruling);
+    void *arg;
+};
+
+/* Returns {verdict, elapsed_ms, checks} and, where they apply, reason, unjudged, failures and steps, as in
+ * result.json for a run with no flags; also `reached`, how often each step was judged, and `retry` if it met
+ * trouble that may pass. Ctrl-C ends it early. `*spoilt` says whether the sandbox is unfit for other cases. A
+ * case with a sandbox of its own may replace it, even by NULL. */
+json_t *attempt_run(const struct attempt_options *options, const struct job *job, struct sandbox **sandbox,
+                    bool *spoilt);
 /* The same for a job that did not run. */
-json_t *attempt_skipped(enum verdict verdict, const char *reason);
+json_t *attempt_skipped(const struct job *job, enum verdict verdict, const char *reason);

@@ -9,6 +9,7 @@
 #include "target/interrupt.h"
 
 enum { PATIENCE_MS = 30000, LONGEST_TIMEOUT_MS = 600000, RETRY_MS = 50, CLEAN_UP_TRIES = 20 };
+enum { TROUBLE_WAITS = 4, FIRST_WAIT_MS = 50, TIDYING_MS = 5000 };
 
 struct calling {
     struct lane *lane;
@@ -65,7 +66,10 @@ static struct str resolve(const struct calling *calling, const struct reference 
 static uint64_t patience_ms(const struct trial *trial, const struct case_step *step)
 {
     uint64_t timeout_ms = step->request.timeout_ms <= LONGEST_TIMEOUT_MS ? step->request.timeout_ms : 0;
-    double within_ms = (double)(step->within_ms ? step->within_ms : PATIENCE_MS) * trial->time_scale;
+    double within_ms = (double)(step->within_ms  ? step->within_ms
+                                : trial->tidying ? TIDYING_MS
+                                                 : PATIENCE_MS) *
+                       trial->options.time_scale;
 
     return 1 + (uint64_t)within_ms + (step->within_ms ? 0 : timeout_ms);
 }
@@ -90,6 +94,7 @@ static struct observation *perform(struct calling *calling)
         /* Hanging up on this one would leave a context whose id we never learn. */
         .cancel = op == OP_CREATE_CONTEXT && !trial->job->target->launched ? NULL : lane->cancel,
         .resume = lane->resume,
+        .start_assumed_ms = op == OP_RUN ? trial->start_assumed_ms : 0,
     };
     struct observation *seen = NULL;
 
@@ -122,49 +127,79 @@ static const char *describe(struct arena *arena, const struct observation *seen)
                         seen->message.len ? show_plain(arena, seen->message) : "");
 }
 
-/* Takes over `failures`. */
-static void conclude(const struct calling *calling, const struct observation *seen, const json_t *view,
-                     json_t *failures)
+static void conclude(const struct calling *calling, const struct hearing *hearing,
+                     const struct ruling *ruling, enum trouble trouble)
 {
     struct trial *trial = calling->lane->trial;
     const struct case_step *step = calling->step;
-    bool failed = json_array_size(failures) > 0;
+    const struct observation *seen = hearing->seen;
+    const char *ending = describe(calling->arena, seen);
 
     /* A declared language that is refused has failed. Any other trouble in the set-up measures nothing. */
     bool unprepared = step == &trial->job->test->context && seen->outcome != OUTCOME_OK &&
                       seen->outcome != OUTCOME_UNIMPLEMENTED && seen->outcome != OUTCOME_INVALID_ARGUMENT &&
                       seen->outcome != OUTCOME_INTERNAL;
 
+    trial->retry |= !trial->stopping && (trouble || unprepared) && seen->outcome != OUTCOME_UNSUPPORTED;
     if (seen->outcome == OUTCOME_UNSUPPORTED)
         trial_give_up(trial, trial->session ? VERDICT_NOT_APPLICABLE : VERDICT_NOT_MEASURED, "step %s is %s",
-                      step->label, describe(calling->arena, seen));
+                      step->label, ending);
+    else if (trouble && seen->outcome == OUTCOME_UNREACHABLE)
+        trial_give_up(trial, VERDICT_NOT_MEASURED, "the target is %s", ending);
+    else if (trouble)
+        trial_give_up(trial, VERDICT_NOT_MEASURED, "a call did not reach the agent (status %d, %s)",
+                      seen->status, ending);
     else if (unprepared)
-        trial_give_up(trial, VERDICT_NOT_MEASURED, "cannot make a context: %s",
-                      describe(calling->arena, seen));
-    else if (failed && seen->outcome == OUTCOME_UNREACHABLE)
-        trial_give_up(trial, VERDICT_NOT_MEASURED, "the target is %s", describe(calling->arena, seen));
+        trial_give_up(trial, VERDICT_NOT_MEASURED, "cannot make a context: %s", ending);
     if (trial->stopping)
-        json_decref(failures);
-    else
-        judge_record(trial, step, seen, view, failures);
+        return;
+    if (trial->options.on_call)
+        trial->options.on_call(trial->options.arg, hearing, ruling);
+    record_call(trial, hearing, ruling);
+}
+
+/* Whether a call that was not served is worth making again, once a wait that grows each time has passed. */
+static bool outwaits_trouble(struct lane *lane, size_t *waits)
+{
+    return *waits < TROUBLE_WAITS && lane_sleep(lane, (uint64_t)FIRST_WAIT_MS << (*waits)++);
 }
 
 static void call_and_judge(struct calling *calling)
 {
     struct lane *lane = calling->lane;
+    struct trial *trial = lane->trial;
     const struct case_step *step = calling->step;
-    uint64_t deadline_ms = clock_monotonic_ms() + patience_ms(lane->trial, step);
+    uint64_t deadline_ms = clock_monotonic_ms() + patience_ms(trial, step);
+    size_t waits = 0;
 
     for (bool again = true; again;) {
         struct observation *seen = perform(calling);
-        json_t *view = view_new(seen, step->request.op), *failures = judge_step(lane, step, seen, view);
+        json_t *view = view_new(seen, step->request.op), *earlier = lane_views(lane);
+        struct hearing hearing = {
+            .catalogue = trial->options.catalogue,
+            .job = trial->job,
+            .step = step,
+            .seen = seen,
+            .view = view,
+            .earlier = earlier,
+            .endpoint = &trial->sandbox->endpoint,
+            .time_scale = trial->options.time_scale,
+            .cancelled = latch_is_set(lane->cancel),
+            .output_lost = trial->output_lost,
+        };
+        struct ruling ruling = judge_step(&hearing);
+        bool failed = json_array_size(ruling.failures) > 0;
+        enum trouble trouble =
+            trial->stopping ? TROUBLE_NONE : front_trouble(trial, &calling->request, seen, failed);
 
-        again = step->until && json_array_size(failures) > 0 && clock_monotonic_ms() < deadline_ms &&
-                lane_sleep(lane, RETRY_MS);
-        if (again)
-            json_decref(failures);
-        else
-            conclude(calling, seen, view, failures);
+        /* An irregular stream would be no different the next time. */
+        again = (step->until && failed && !failure_is_anomaly(json_array_get(ruling.failures, 0)) &&
+                 clock_monotonic_ms() < deadline_ms && lane_sleep(lane, RETRY_MS)) ||
+                (trouble == TROUBLE_UNSERVED && !trial->tidying && outwaits_trouble(lane, &waits));
+        if (!again && !trial->tidying)
+            conclude(calling, &hearing, &ruling, trouble);
+        ruling_clear(&ruling);
+        json_decref(earlier);
         remember(calling, view);
         observation_free(seen);
     }
@@ -214,22 +249,27 @@ void call_own_context(struct lane *lane)
     call_step(lane, &trial->job->test->context);
     lane->progress = before;
     if (json_get_str(json_object_get(trial->named, "own"), "id").len == 0)
-        trial_give_up(trial, trial->worst == LEVEL_SHOULD ? VERDICT_WARNED : VERDICT_NOT_MEASURED,
-                      "the case got no context");
+        trial_give_up(trial, VERDICT_NOT_MEASURED, "the case got no context");
     /* The case's own requests start here. */
     if (first)
         transport_mark_journal(trial->wire);
 }
 
+/* A restart that we hung up on may still be under way, or a gateway be in the way. */
+static bool may_pass(enum outcome outcome)
+{
+    return outcome == OUTCOME_ABORTED || outcome == OUTCOME_UNAVAILABLE || outcome == OUTCOME_BAD_GATEWAY ||
+           outcome == OUTCOME_RESOURCE_EXHAUSTED;
+}
+
 static bool remove_context(struct trial *trial, const char *id)
 {
     struct step step = { .op = OP_REMOVE_CONTEXT, .context = str_from(id) };
-    struct call call = { .deadline_ms = 1 + (uint64_t)(PATIENCE_MS * trial->time_scale), .quiet = true };
+    struct call call = { .deadline_ms = 1 + (uint64_t)(PATIENCE_MS * trial->options.time_scale),
+                         .quiet = true };
     enum outcome outcome = OUTCOME_ABORTED;
 
-    /* A restart that we hung up on may still be under way. */
-    for (int i = 0; i < CLEAN_UP_TRIES && (outcome == OUTCOME_ABORTED || outcome == OUTCOME_UNAVAILABLE);
-         i++) {
+    for (int i = 0; i < CLEAN_UP_TRIES && may_pass(outcome); i++) {
         latch_wait(NULL, NULL, (uint64_t)i * RETRY_MS);
         struct observation *seen = transport_call(trial->wire, &step, &call);
 

@@ -108,8 +108,9 @@ static json_t *describe_clauses(const struct run *run)
                                     json_string(level_names[level]));
         }
         json_object_set_new(clauses, clause->id,
-                            json_pack("{s:s,s:s,s:s,s:o}", "area", clause->area, "text", clause->text,
-                                      "source", clause->source, "levels", levels));
+                            json_pack("{s:s,s:s,s:s,s:o,s:o*}", "area", clause->area, "text", clause->text,
+                                      "source", clause->source, "levels", levels, "explains",
+                                      *clause->explains ? list_of(clause->explains) : NULL));
     }
     return clauses;
 }
@@ -128,15 +129,15 @@ static json_t *describe_case(const struct run *run, const struct job *job)
         if (job->level == LEVEL_NONE || job_level(job, test->clauses[i]) != LEVEL_NONE)
             json_array_append_new(clauses, json_string(test->clauses[i]->id));
 
-    json_t *entry =
-        must(json_pack("{s:s,s:s,s:o,s:i,s:s,s:s,s:o,s:s,s:o}", "id", test->id, "title", test->title, "file",
-                       text_or_null(test->node->file->path), "line", test->node->line, "language",
-                       test->language, "dialect", dialect, "clauses", clauses, "level",
-                       job->level == LEVEL_MUST ? "must" : "should", "rerun", json_text(buffer_str(rerun))));
+    json_t *entry = must(json_pack("{s:s,s:s,s:o,s:i,s:s,s:s,s:o,s:s,s:i,s:o}", "id", test->id, "title",
+                                   test->title, "file", text_or_null(test->node->file->path), "line",
+                                   test->node->line, "language", test->language, "dialect", dialect,
+                                   "clauses", clauses, "level", job->level == LEVEL_MUST ? "must" : "should",
+                                   "calls", (int)test->calls, "rerun", json_text(buffer_str(rerun))));
 
     json_object_update_new(entry, job->inapplicable
-                                      ? attempt_skipped(VERDICT_NOT_APPLICABLE, job->inapplicable)
-                                      : attempt_skipped(VERDICT_NOT_MEASURED, "interrupted"));
+                                      ? attempt_skipped(job, VERDICT_NOT_APPLICABLE, job->inapplicable)
+                                      : attempt_skipped(job, VERDICT_NOT_MEASURED, "interrupted"));
     evbuffer_free(rerun);
     return entry;
 }
@@ -151,13 +152,14 @@ json_t *run_outline(const struct run *run)
     for (size_t i = 0; i < plan->job_count; i++)
         json_array_append_new(cases, describe_case(run, &plan->jobs[i]));
 
-    json_t *result =
-        must(json_pack("{s:i,s:s,s:s,s:i,s:b,s:f,s:i,s:o,s:o,s:{s:i,s:s},s:o,s:[],s:n,s:n,s:o,s:o}", "format",
-                       RESULT_FORMAT, "tool", CELLCHECK_VERSION, "started", started, "elapsed_ms", 0,
-                       "strict", run->strict, "time_scale", run->time_scale, "repeat", (int)run->repeat,
-                       "target", describe_target(run), "machine", describe_machine(), "plan", "count",
-                       (int)plan->selected, "hash", plan->hash, "partial", describe_partial(run), "problems",
-                       "summary", "exit_status", "clauses", describe_clauses(run), "cases", cases));
+    json_t *result = must(json_pack(
+        "{s:i,s:n,s:n,s:s,s:s,s:i,s:i,s:b,s:b,s:f,s:i,s:o,s:o,s:{s:i,s:s},s:o,s:[],s:n,s:n,s:o,s:o}",
+        "format", RESULT_FORMAT, "answers", "findings", "tool", CELLCHECK_VERSION, "started", started,
+        "elapsed_ms", 0, "sandboxes", 0, "strict", run->rules.strict, "compatibility_only",
+        run->rules.compatibility_only, "time_scale", run->time_scale, "repeat", (int)run->repeat, "target",
+        describe_target(run), "machine", describe_machine(), "plan", "count", (int)plan->selected, "hash",
+        plan->hash, "partial", describe_partial(run), "problems", "summary", "exit_status", "clauses",
+        describe_clauses(run), "cases", cases));
 
     result_tally(result);
     return result;

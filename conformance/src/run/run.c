@@ -1,65 +1,35 @@
 #include "run/run.h"
 
 #include "common/clock.h"
+#include "run/blind.h"
+#include "run/retry.h"
 #include "run/schedule.h"
 #include "target/interrupt.h"
 
-/* A job's attempts so far. */
-struct tally {
-    json_t *worst;
-    size_t count, passes;
-};
-
 struct running {
     const struct run *run;
-    json_t *cases, *problems;
+    json_t *result;
     struct tally *tallies;
+    size_t round; /* 0 until every case has had its first attempts */
 };
 
-static int severity(const json_t *attempt)
+static void decide(const struct run *run, json_t *entry)
 {
-    static const int ranks[VERDICT_COUNT] = {
-        [VERDICT_NOT_APPLICABLE] = 1, [VERDICT_WARNED] = 2, [VERDICT_NOT_MEASURED] = 3, [VERDICT_FAILED] = 4
-    };
-
-    return attempt ? ranks[result_verdict(attempt)] : -1;
-}
-
-static void announce(const struct running *running, size_t index)
-{
-    const struct run *run = running->run;
-    json_t *entry = json_array_get(running->cases, index);
-
-    known_apply(run->known, entry, running->problems);
-    run->on_case(run->arg, &run->plan->jobs[index], entry);
+    known_mark(run->known, entry);
+    if (result_verdict(entry) != VERDICT_NOT_APPLICABLE)
+        result_decide(entry, run->rules);
 }
 
 static void on_end(void *arg, const struct job *job, json_t *attempt)
 {
     const struct running *running = arg;
     const struct run *run = running->run;
-    size_t index = (size_t)(job - run->plan->jobs);
-    struct tally *tally = &running->tallies[index];
-    json_t *entry = json_array_get(running->cases, index);
+    struct tally *tally = &running->tallies[job - run->plan->jobs];
 
-    if (run->strict && json_object_get(attempt, "failures"))
-        json_object_set_new(attempt, "verdict", json_string(verdict_name(VERDICT_FAILED)));
-    tally->passes += result_verdict(attempt) == VERDICT_PASSED;
-    if (severity(attempt) > severity(tally->worst)) {
-        json_decref(tally->worst);
-        tally->worst = json_incref(attempt);
-    }
-    json_decref(attempt);
-    if (++tally->count < run->repeat)
-        return;
-    json_object_del(entry, "reason");
-    json_object_update_new(entry, tally->worst);
-    if (tally->passes > 0 && json_object_get(entry, "failures")) {
-        json_object_set_new(entry, "flaky", json_true());
-        json_object_set_new(entry, "reason",
-                            json_sprintf("flaky: passed %zu of %zu times", tally->passes, tally->count));
-    }
-    announce(running, index);
+    tally_add(tally, attempt);
+    decide(run, tally->entry);
+    if (running->round == 0 && tally->attempts == run->repeat)
+        run->on_case(run->arg, job, tally->entry);
 }
 
 static void on_tick(void *arg, const struct job *slowest)
@@ -69,10 +39,38 @@ static void on_tick(void *arg, const struct job *slowest)
     running->run->on_tick(running->run->arg, slowest);
 }
 
-static void finish(json_t *result, const struct schedule *schedule, uint64_t elapsed_ms)
+/* Gives each job as many attempts as `wanted` says. */
+static void run_round(const struct plan *plan, struct schedule *schedule, const size_t *wanted)
 {
-    json_t *target = json_object_get(result, "target"), *partial = json_object_get(result, "partial");
+    const struct job **jobs = NULL;
 
+    schedule->job_count = 0;
+    for (size_t i = 0; i < plan->job_count; i++)
+        for (size_t j = 0; j < wanted[i]; j++)
+            PUSH(jobs, schedule->job_count) = &plan->jobs[i];
+    schedule->jobs = jobs;
+    schedule_run(schedule);
+    free(jobs);
+}
+
+static void settle_partial(json_t *result)
+{
+    json_t *partial = json_object_get(result, "partial");
+
+    json_object_del(partial, "interrupted");
+    if (json_object_size(partial) == 0)
+        json_object_set_new(result, "partial", json_null());
+}
+
+static void finish(const struct running *running, const struct schedule *schedule, uint64_t elapsed_ms)
+{
+    const struct run *run = running->run;
+    json_t *result = running->result, *target = json_object_get(result, "target");
+    size_t sandboxes = 0;
+
+    for (size_t i = 0; i < run->plan->job_count; i++)
+        if (blind_give_back(result, running->tallies[i].entry))
+            decide(run, running->tallies[i].entry);
     if (schedule->architecture)
         json_object_set_new(target, "arch", json_string(schedule->architecture));
     if (schedule->emulated)
@@ -82,45 +80,44 @@ static void finish(json_t *result, const struct schedule *schedule, uint64_t ela
             json_object_get(result, "problems"),
             json_sprintf("sandboxes that crashed or could not be destroyed: %zu", schedule->bad_endings));
     if (!interrupted())
-        json_object_del(partial, "interrupted");
-    if (json_object_size(partial) == 0)
-        json_object_set_new(result, "partial", json_null());
+        settle_partial(result);
+    for (size_t i = 0; i < run->target_count; i++)
+        sandboxes += run->targets[i]->launches;
+    json_object_set_new(result, "sandboxes", json_integer((json_int_t)sandboxes));
     json_object_set_new(result, "elapsed_ms", json_integer((json_int_t)elapsed_ms));
+    known_audit(run->known, run->catalogue, result);
 }
 
 int run_cases(const struct run *run, json_t *result)
 {
     const struct plan *plan = run->plan;
     uint64_t began_ms = clock_monotonic_ms();
-    const struct job **jobs = xcalloc(plan->job_count * run->repeat + 1, sizeof(*jobs));
-    struct running running = {
-        .run = run,
-        .cases = json_object_get(result, "cases"),
-        .problems = json_object_get(result, "problems"),
-        .tallies = xcalloc(plan->job_count + 1, sizeof(*running.tallies)),
-    };
+    size_t *wanted = xcalloc(plan->job_count + 1, sizeof(*wanted));
+    struct running running = { run, result, xcalloc(plan->job_count + 1, sizeof(*running.tallies)), 0 };
     struct schedule schedule = {
-        .catalogue = run->catalogue,
-        .jobs = jobs,
+        .options = { .catalogue = run->catalogue, .time_scale = run->time_scale },
         .workers = run->workers,
-        .time_scale = run->time_scale,
         .wants_architecture = true,
         .on_end = on_end,
         .on_tick = on_tick,
         .arg = &running,
     };
 
-    known_check_names(run->known, run->catalogue, running.problems);
     for (size_t i = 0; i < plan->job_count; i++) {
+        running.tallies[i] = (struct tally){ .entry = json_array_get(json_object_get(result, "cases"), i),
+                                             .reached = json_object() };
+        wanted[i] = plan->jobs[i].inapplicable ? 0 : run->repeat;
         if (plan->jobs[i].inapplicable)
-            announce(&running, i);
-        for (size_t j = 0; !plan->jobs[i].inapplicable && j < run->repeat; j++)
-            jobs[schedule.job_count++] = &plan->jobs[i];
+            run->on_case(run->arg, &plan->jobs[i], running.tallies[i].entry);
     }
-    schedule_run(&schedule);
-    finish(result, &schedule, clock_monotonic_ms() - began_ms);
+    run_round(plan, &schedule, wanted);
+    while (!interrupted() && retry_choose(run, result, running.tallies, ++running.round, wanted) > 0)
+        run_round(plan, &schedule, wanted);
+    finish(&running, &schedule, clock_monotonic_ms() - began_ms);
+    for (size_t i = 0; i < plan->job_count; i++)
+        json_decref(running.tallies[i].reached);
     free(schedule.architecture);
     free(running.tallies);
-    free(jobs);
+    free(wanted);
     return result_tally(result);
 }

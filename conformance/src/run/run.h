@@ -1,8 +1,9 @@
 /* A whole run: from a plan to result.json. */
 #pragma once
 
+#include "known/known.h"
 #include "plan/plan.h"
-#include "run/known.h"
+#include "result/result.h"
 
 struct run {
     const struct catalogue *catalogue;
@@ -10,13 +11,14 @@ struct run {
     const struct selection *selection;
     struct target *const *targets; /* the same target in each of its dialects */
     size_t target_count;
-    const struct known *known; /* or NULL */
-    const char *rerun;         /* the command, up to its --dialect and --filter */
+    const struct known *known;    /* or NULL */
+    const struct known *baseline; /* failures that count, but need no second try; or NULL */
+    const char *rerun;            /* the command, up to its --dialect and --filter */
     size_t workers, repeat;
     double time_scale;
-    bool strict;
+    struct rules rules;
 
-    /* Called one at a time, with each case as it gets its verdict, and as in struct schedule. */
+    /* Called one at a time, with each case after its first attempts, and as in struct schedule. */
     void (*on_case)(void *arg, const struct job *job, const json_t *entry);
     void (*on_tick)(void *arg, const struct job *slowest);
     void *arg;

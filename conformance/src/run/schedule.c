@@ -190,11 +190,15 @@ static json_t *run_in_slot(struct scheduler *scheduler, struct slot *slot, const
     bool spoilt = false;
 
     prepare_slot(scheduler, slot, job);
-    if (!slot->sandbox)
-        return attempt_skipped(VERDICT_NOT_MEASURED, interrupted() ? "interrupted" : slot->error);
+    if (!slot->sandbox) {
+        json_t *skipped =
+            attempt_skipped(job, VERDICT_NOT_MEASURED, interrupted() ? "interrupted" : slot->error);
+
+        json_object_set_new(skipped, "retry", json_boolean(!slot->site->problem));
+        return skipped;
+    }
     pthread_mutex_unlock(&scheduler->lock);
-    json_t *attempt = attempt_run(schedule->catalogue, job, &slot->sandbox, schedule->time_scale,
-                                  schedule->thrifty, &spoilt);
+    json_t *attempt = attempt_run(&schedule->options, job, &slot->sandbox, &spoilt);
 
     pthread_mutex_lock(&scheduler->lock);
     slot->spoilt |= slot->fresh || (spoilt && job->target->launched);
@@ -217,9 +221,9 @@ static void do_job(struct worker *worker, const struct job *job, struct slot *sl
         slot->users--;
         worker->job = NULL;
     } else if (is_settled(schedule, job)) {
-        attempt = attempt_skipped(VERDICT_NOT_APPLICABLE, NULL);
+        attempt = attempt_skipped(job, VERDICT_NOT_APPLICABLE, NULL);
     } else {
-        attempt = attempt_skipped(VERDICT_NOT_MEASURED,
+        attempt = attempt_skipped(job, VERDICT_NOT_MEASURED,
                                   interrupted() ? "interrupted" : site_of(scheduler, job->target)->problem);
     }
     schedule->on_end(schedule->arg, job, attempt);
@@ -277,7 +281,8 @@ static void add_sites(struct scheduler *scheduler)
         struct sandbox *scout = target_take_scout(site->target);
 
         /* A launch costs more than most cases, so the workers do not get a sandbox each. */
-        site->max_pooled = schedule->thrifty ? 1 : 1 + schedule->workers / (2 * scheduler->site_count);
+        site->max_pooled =
+            schedule->options.thrifty ? 1 : 1 + schedule->workers / (2 * scheduler->site_count);
         site->problem = site->target->problem ? xstrdup(site->target->problem) : NULL;
         if (scout)
             add_slot(scheduler, site, false)->sandbox = scout;
@@ -315,7 +320,7 @@ void schedule_run(struct schedule *schedule)
     size_t started = 0;
 
     memcpy(scheduler.pending, schedule->jobs, schedule->job_count * sizeof(*scheduler.pending));
-    if (!schedule->thrifty)
+    if (!schedule->options.thrifty)
         qsort(scheduler.pending, schedule->job_count, sizeof(*scheduler.pending), by_waiting);
     add_sites(&scheduler);
     for (size_t i = 0; i < schedule->workers; i++) {

@@ -4,15 +4,11 @@
 #include "run/attempt.h"
 
 struct schedule {
-    const struct catalogue *catalogue;
-    const struct job *const *jobs; /* all applicable; one may be there several times */
+    struct attempt_options options; /* `thrifty` jobs also start in the order given */
+    const struct job *const *jobs;  /* all applicable; one may be there several times */
     size_t job_count;
     size_t workers;
-    double time_scale;
     bool wants_architecture;
-    /* For jobs that are meant to fail: they start in the order given, and a sandbox stays in use after a
-     * failure. */
-    bool thrifty;
 
     /* Called one at a time. Each job ends once, even after Ctrl-C, and `on_end` takes over `attempt`.
      * `on_tick` comes about ten times a second, with the job that has run longest, or NULL; it may be NULL

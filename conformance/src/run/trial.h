@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 
+#include "judge/judge.h"
 #include "run/attempt.h"
 
 struct lane {
@@ -20,10 +21,10 @@ struct lane {
 };
 
 struct trial {
-    const struct catalogue *catalogue;
     const struct job *job;
     struct sandbox *sandbox;
-    double time_scale;
+    uint64_t start_assumed_ms; /* as in struct call */
+    struct attempt_options options;
     struct arena *arena;
 
     pthread_mutex_t lock;
@@ -32,6 +33,7 @@ struct trial {
     size_t lane_count;
     struct latch *ended;
     bool stopping;
+    bool tidying; /* the case's clean-up is under way, and nothing is judged */
 
     struct sdk_session *session; /* NULL on the wire */
     struct transport *wire;      /* for the journal and for cleaning up */
@@ -41,10 +43,12 @@ struct trial {
     json_t *named;    /* the latest view of each named step */
     json_t *contexts; /* the set of ids made and not removed */
 
-    json_t *failures, *steps;
-    enum level worst;
+    json_t *failures, *steps, *checks;
+    json_t *reached; /* how often each step has been judged */
+    bool output_lost;
     enum verdict cut_short; /* if `reason` is set */
     const char *reason;
+    bool retry; /* what cut it short may pass */
 };
 
 /* Ends every call under way, and starts no further step. */
@@ -63,9 +67,19 @@ void call_step(struct lane *lane, const struct case_step *step);
 /* Removes the contexts that the case made; false if some may be left. */
 bool call_clean_up(struct trial *trial);
 
-/* The step's failures, as in result.json. */
-json_t *judge_step(const struct lane *lane, const struct case_step *step, const struct observation *seen,
-                   const json_t *view);
-/* Notes a call and its failures, which it takes over, and stops the case if they call for that. */
-void judge_record(struct trial *trial, const struct case_step *step, const struct observation *seen,
-                  const json_t *view, json_t *failures);
+enum trouble {
+    TROUBLE_NONE,
+    TROUBLE_UNSERVED,     /* the call can be made again */
+    TROUBLE_MAYBE_SERVED, /* only the whole case can */
+};
+
+/* Whether something in front of the agent answered the request. `failed` says that the step did not expect
+ * this. */
+enum trouble front_trouble(struct trial *trial, const struct step *request, const struct observation *seen,
+                           bool failed);
+
+/* Notes a call and its failures, and stops the case if they call for that. */
+void record_call(struct trial *trial, const struct hearing *hearing, const struct ruling *ruling);
+/* The failure that `like` repeats, or NULL. */
+json_t *failures_find(const json_t *failures, const json_t *like);
+void counter_add(json_t *object, const char *key, json_int_t amount);

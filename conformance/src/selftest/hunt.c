@@ -70,8 +70,8 @@ static void run_batch(struct batch *batch, struct schedule schedule)
 
     for (size_t i = 0; i < batch->count; i++)
         jobs[i] = &batch->jobs[i];
-    schedule.catalogue = batch->hunter->hunt->catalogue;
-    schedule.time_scale = batch->hunter->hunt->time_scale;
+    schedule.options.catalogue = batch->hunter->hunt->catalogue;
+    schedule.options.time_scale = batch->hunter->hunt->time_scale;
     schedule.jobs = jobs;
     schedule.job_count = batch->count;
     schedule.arg = batch;
@@ -164,7 +164,7 @@ static void try_setting(struct hunter *hunter, struct fault *fault, struct setti
     size_t claims = add_claims(&batch, &faulty);
 
     run_batch(&batch, (struct schedule){ .workers = claims < WORKERS_PER_FAULT ? claims : WORKERS_PER_FAULT,
-                                         .thrifty = true,
+                                         .options.thrifty = true,
                                          .is_settled = is_settled,
                                          .on_end = on_faulty_end });
     if (fault->sdk)

@@ -1,4 +1,4 @@
-/* The first exchanges with a sandbox: its line, its hooks, its health and its processor. */
+/* The first exchanges with a sandbox: its line, its hooks and its health. */
 #include <string.h>
 
 #include "common/bytes.h"
@@ -8,7 +8,7 @@
 #include "target/interrupt.h"
 #include "target/launch.h"
 
-enum { RETRY_MS = 10, TOKEN_DIGITS = 64, KNOCK_MS = 15000, SURVEY_MS = 60000, MAX_ARCH_LETTERS = 32 };
+enum { RETRY_MS = 10, TOKEN_DIGITS = 64, KNOCK_MS = 15000 };
 
 static const char *text_in(struct arena *arena, const json_t *line, const char *key, const char *fallback)
 {
@@ -192,33 +192,4 @@ const char *sandbox_knock(struct sandbox *sandbox)
     observation_free(seen);
     transport_close(transport);
     return error;
-}
-
-char *sandbox_architecture(struct sandbox *sandbox)
-{
-    struct transport *transport = transport_open(&sandbox->endpoint);
-    struct call call = { .deadline_ms = (uint64_t)(SURVEY_MS * sandbox->target->time_scale), .quiet = true };
-    struct step step = { .op = OP_CREATE_CONTEXT, .language = STR("python") };
-    struct observation *made = transport_call(transport, &step, &call);
-    char *name = NULL;
-
-    if (made->outcome == OUTCOME_OK && made->id.len > 0) {
-        step = (struct step){ .op = OP_RUN,
-                              .context = made->id,
-                              .code = STR("import os; print(os.uname().machine)") };
-        call.cancel = interrupt_latch();
-        struct observation *seen = transport_call(transport, &step, &call);
-        struct str word = str_trim(seen->out);
-
-        if (word.len > 0 && word.len < MAX_ARCH_LETTERS &&
-            strspn(word.ptr, "abcdefghijklmnopqrstuvwxyz0123456789_") == word.len)
-            name = str_dup(word);
-        observation_free(seen);
-        call.cancel = NULL;
-        observation_free(
-            transport_call(transport, &(struct step){ .op = OP_REMOVE_CONTEXT, .context = made->id }, &call));
-    }
-    observation_free(made);
-    transport_close(transport);
-    return name;
 }

@@ -92,6 +92,7 @@ static const char *launch(struct sandbox *sandbox, const struct sandbox_spec *sp
     bool envd = spec->envd ||
                 (spec->env_count > 0 && strcmp(target->contract, "cube") == 0 && target_has(target, "envd"));
 
+    sandbox->target->launches++;
     if (envd)
         sandbox->endpoint.envd = envd_start(spec->envs, spec->env_count);
     if (envd && !sandbox->endpoint.envd)

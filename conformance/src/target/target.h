@@ -5,6 +5,7 @@
  * destroy sandboxes. Errors are for people, and the caller frees them. */
 #pragma once
 
+#include <stdatomic.h>
 #include <sys/types.h>
 
 #include "target/options.h"
@@ -35,6 +36,9 @@ struct target {
     struct probe *probe; /* NULL unless it was given as an address */
     /* If not NULL, the target could not be reached or launched, and its features are unknown. */
     const char *problem;
+
+    atomic_size_t launches; /* how many sandboxes it has been asked for */
+    _Atomic enum { START_UNTRIED, START_ANNOUNCED, START_SILENT } start; /* private */
 
     struct target_options options;
     struct launch *launch; /* private */
@@ -84,5 +88,8 @@ bool sandbox_destroy(struct sandbox *sandbox);
 struct transport *sandbox_connect(struct sandbox *sandbox);
 /* Runs the target's `pause` or `resume` command, if it has one. */
 bool sandbox_set_paused(struct sandbox *sandbox, bool paused, char **error);
+/* Whether a cell's stream tells of its start before the cell is over. The first call for a target tries one.
+ */
+bool sandbox_announces_start(struct sandbox *sandbox);
 /* The processor's name as a Python cell sees it, such as "aarch64", or NULL. The caller frees it. */
 char *sandbox_architecture(struct sandbox *sandbox);

@@ -8,7 +8,8 @@
 #include "report/summary.h"
 #include "terminal/terminal.h"
 
-enum { LISTED_FAILURES = 30 };
+/* A run with no more failed cases than this, such as a rerun, tells their stories unasked. */
+enum { FEW_FAILURES = 3 };
 
 static const struct look {
     const char *mark, *heading;
@@ -40,36 +41,36 @@ void display_begin(struct display *display, const struct run *run)
     free(label);
 }
 
-void display_case(void *arg, const struct job *job, const json_t *entry)
+static void show_line(const json_t *entry)
 {
-    struct display *display = arg;
     enum verdict verdict = result_verdict(entry);
     const char *reason = json_string_value(json_object_get(entry, "reason"));
-    const json_t *failure = json_array_get(json_object_get(entry, "failures"), 0);
 
-    display->counts[verdict]++;
-    display->done += !job->inapplicable;
-    if (!display->verbose && verdict != VERDICT_FAILED && verdict != VERDICT_WARNED)
-        return;
     say(looks[verdict].tint, "%s", looks[verdict].mark);
-    say(failure ? TINT_BOLD : TINT_PLAIN, " %s", job->test->id);
-    say(TINT_DIM, "  %s, %.1f s%s%s", dialect_name(job->target->dialect),
+    say(json_object_get(entry, "failures") ? TINT_BOLD : TINT_PLAIN, " %s", json_get_str(entry, "id").ptr);
+    say(TINT_DIM, "  %s, %.1f s%s%s", json_get_str(entry, "dialect").ptr,
         json_number_value(json_object_get(entry, "elapsed_ms")) / 1000, reason ? ", " : "",
         reason ? reason : "");
     say(TINT_PLAIN, "\n");
-    if (verdict == VERDICT_FAILED || (verdict == VERDICT_WARNED && display->verbose))
-        display_failure(display->result, entry);
-    else if (verdict == VERDICT_WARNED)
-        say(TINT_PLAIN, "    %s: %s\n", json_get_str(failure, "clause").ptr,
-            json_get_str(failure, "message").ptr);
+}
+
+void display_case(void *arg, const struct job *job, const json_t *entry)
+{
+    struct display *display = arg;
+
+    display->failed += result_verdict(entry) == VERDICT_FAILED;
+    display->done += !job->inapplicable;
+    if (display->verbose && !json_object_get(entry, "failures"))
+        show_line(entry);
 }
 
 void display_tick(void *arg, const struct job *slowest)
 {
     const struct display *display = arg;
 
-    progress_show(display->done, display->total, "%zu failed  %d s  %s", display->counts[VERDICT_FAILED],
-                  (int)((clock_monotonic_ms() - display->began_ms) / 1000), slowest ? slowest->test->id : "");
+    progress_show(display->done, display->total, "%zu failed  %d s  %s%s", display->failed,
+                  (int)((clock_monotonic_ms() - display->began_ms) / 1000),
+                  display->done == display->total ? "trying again: " : "", slowest ? slowest->test->id : "");
 }
 
 static void count_in(json_t *counts, struct str key)
@@ -97,6 +98,12 @@ static json_t *count_areas(const json_t *cases, int *width)
     return areas;
 }
 
+static json_int_t count_of(const struct display *display, enum verdict verdict)
+{
+    return json_integer_value(
+        json_object_get(json_object_get(display->result, "summary"), verdict_name(verdict)));
+}
+
 /* It has a column for each verdict that occurs. */
 static void show_table(const struct display *display)
 {
@@ -104,9 +111,9 @@ static void show_table(const struct display *display)
     json_t *areas = count_areas(json_object_get(display->result, "cases"), &width), *counts;
     const char *area;
 
-    say(TINT_PLAIN, "%s%*s", display->verbose || display->counts[VERDICT_WARNED] ? "\n" : "", width, "");
+    say(TINT_PLAIN, "%s%*s", display->verbose ? "\n" : "", width, "");
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        if (display->counts[verdict] > 0)
+        if (count_of(display, verdict) > 0)
             say(TINT_DIM, "  %s", looks[verdict].heading);
     json_object_foreach(areas, area, counts) {
         say(TINT_PLAIN, "\n%-*s", width, area);
@@ -116,7 +123,7 @@ static void show_table(const struct display *display)
 
             if (count > 0)
                 say(looks[verdict].tint, "%*d", column, count);
-            else if (display->counts[verdict] > 0)
+            else if (count_of(display, verdict) > 0)
                 say(TINT_DIM, "%*s", column, "-");
         }
     }
@@ -124,31 +131,37 @@ static void show_table(const struct display *display)
     json_decref(areas);
 }
 
-/* The failed cases again, since their stories have scrolled away; and why others were not measured. */
-static void show_troubles(const struct display *display)
+static void show_stories(const struct display *display)
 {
-    const json_t *cases = json_object_get(display->result, "cases");
-    json_t *reasons = json_object(), *count;
-    const char *reason;
-    size_t listed = 0;
+    const json_t *entry;
+    size_t i;
+    json_int_t failed = count_of(display, VERDICT_FAILED);
+    bool few =
+        failed + count_of(display, VERDICT_WARNED) + count_of(display, VERDICT_NOT_MEASURED) <= FEW_FAILURES;
 
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *entry = json_array_get(cases, i),
-                     *failure = json_array_get(json_object_get(entry, "failures"), 0);
+    json_array_foreach(json_object_get(display->result, "cases"), i, entry) {
+        bool wanted = display->verbose || (few && result_verdict(entry) != VERDICT_KNOWN);
 
-        if (result_verdict(entry) == VERDICT_NOT_MEASURED)
-            count_in(reasons, json_get_str(entry, "reason"));
-        if (result_verdict(entry) != VERDICT_FAILED || listed++ >= LISTED_FAILURES)
+        if (!wanted || !json_object_get(entry, "failures"))
             continue;
-        say(TINT_RED, "%s", json_object_get(entry, "flaky") ? "FLAKY" : "FAIL");
-        say(TINT_PLAIN, " %s", json_get_str(entry, "id").ptr);
-        say(TINT_DIM, "  %s, %s\n", json_get_str(entry, "dialect").ptr,
-            json_get_str(failure, json_object_get(failure, "means") ? "means" : "clause").ptr);
+        show_line(entry);
+        display_failure(display->result, entry);
     }
-    if (listed > LISTED_FAILURES)
-        say(TINT_PLAIN, "and %zu more\n", listed - LISTED_FAILURES);
-    json_object_foreach(reasons, reason, count)
-        say(TINT_YELLOW, "%d not measured: %s\n", (int)json_integer_value(count), reason);
+}
+
+static void show_unmeasured(const json_t *result)
+{
+    json_t *reasons = json_object(), *item;
+    const char *reason;
+    size_t i;
+
+    json_array_foreach(json_object_get(result, "cases"), i, item)
+        if (result_verdict(item) == VERDICT_NOT_MEASURED)
+            count_in(reasons, json_object_get(item, "reason")
+                                  ? json_get_str(item, "reason")
+                                  : STR("a failure kept the case from its later checks"));
+    json_object_foreach(reasons, reason, item)
+        say(TINT_YELLOW, "%d not measured: %s\n", (int)json_integer_value(item), reason);
     json_decref(reasons);
 }
 
@@ -162,22 +175,26 @@ void display_end(const struct display *display)
 {
     const json_t *result = display->result;
     json_int_t status = json_integer_value(json_object_get(result, "exit_status"));
+    json_int_t sandboxes = json_integer_value(json_object_get(result, "sandboxes"));
     json_t *caveats = summary_caveats(result);
-    char *counts = summary_counts(result);
+    char *counts = summary_counts(result), *headline = summary_headline(result);
 
-    if (json_array_size(json_object_get(result, "cases")) > 0)
+    display_findings(result, display->verbose);
+    show_stories(display);
+    if (json_array_size(json_object_get(result, "cases")) > 0 &&
+        (display->verbose || json_array_size(json_object_get(result, "findings")) == 0))
         show_table(display);
-    show_troubles(display);
+    show_unmeasured(result);
     show_each(TINT_RED, "", json_object_get(result, "problems"));
     show_each(TINT_YELLOW, "No case fits --filter ",
               json_object_get(json_object_get(result, "partial"), "unmatched"));
     show_each(TINT_DIM, "Note: ", caveats);
-    say(status == 0                    ? TINT_GREEN
-        : status == EXIT_NONCONFORMING ? TINT_RED
-                                       : TINT_YELLOW,
-        "%s", summary_headline(result));
-    say(TINT_PLAIN, ": %s, in %.1f s\n", counts,
-        json_number_value(json_object_get(result, "elapsed_ms")) / 1000);
+    say(status == 0 ? TINT_GREEN : status == EXIT_NONCONFORMING ? TINT_RED : TINT_YELLOW, "%s\n", headline);
+    say(TINT_PLAIN, "%s, in %.1f s", counts, json_number_value(json_object_get(result, "elapsed_ms")) / 1000);
+    if (sandboxes > 0)
+        say(TINT_PLAIN, " and %d sandbox%s", (int)sandboxes, sandboxes == 1 ? "" : "es");
+    say(TINT_PLAIN, "\n");
+    free(headline);
     free(counts);
     json_decref(caveats);
 }

@@ -6,10 +6,10 @@
 
 struct display {
     const json_t *result;
-    bool verbose; /* every case gets a line, and warnings their whole story */
+    bool verbose; /* every case gets a line, and every failure its whole story */
 
     /* private */
-    size_t counts[VERDICT_COUNT], done, total;
+    size_t failed, done, total;
     uint64_t began_ms;
 };
 
@@ -19,5 +19,7 @@ void display_case(void *arg, const struct job *job, const json_t *entry);
 void display_tick(void *arg, const struct job *slowest);
 void display_end(const struct display *display);
 
+/* The leading findings, or `all` of them. */
+void display_findings(const json_t *result, bool all);
 /* Each failure with its clause, the line of the case, the exchange and the command that reruns it. */
 void display_failure(const json_t *result, const json_t *entry);

@@ -46,7 +46,8 @@ static void show_mismatch(const json_t *result, const json_t *failure)
     const json_t *clause = json_object_get(json_object_get(result, "clauses"), text_of(failure, "clause"));
     bool required = str_is(json_get_str(failure, "level"), "must");
 
-    say(TINT_BOLD, "\n    %s %s\n", required ? "MUST" : "SHOULD", text_of(failure, "clause"));
+    say(TINT_BOLD, "\n    %s %s", required ? "MUST" : "SHOULD", text_of(failure, "clause"));
+    say(TINT_RED, "%s%s\n", failure_harm(failure) ? ", harm: " : "", text_of(failure, "harm"));
     say(TINT_PLAIN, "%*s", TEXT_COLUMN, "");
     say_folded(TINT_PLAIN, TEXT_COLUMN, text_of(clause, "text"));
     show_source(text_of(failure, "file"), (int)json_integer_value(json_object_get(failure, "line")));

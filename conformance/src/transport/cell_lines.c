@@ -171,9 +171,7 @@ void cell_lines_feed(void *arg, struct str bytes)
 
 void cell_lines_end(struct http_stream *stream)
 {
-    if (evbuffer_get_length(stream->pending) > 0 && !recorder_stopped(stream->recorder)) {
+    if (evbuffer_get_length(stream->pending) > 0 && !recorder_stopped(stream->recorder))
         take_pending(stream);
-        recorder_anomaly(stream->recorder, ANOMALY_MALFORMED, "the last line has no line break");
-    }
     recorder_closed(stream->recorder);
 }

@@ -61,7 +61,11 @@ enum outcome {
     X(NO_TIMESTAMP, "no_timestamp") /* a chunk has none */ \
     X(ANSI_TRACEBACK, "ansi_traceback") \
     X(UNKNOWN_EVENT, "unknown_event") \
-    X(LINE_SEPARATOR, "line_separator") /* HTTP: U+0085, U+2028 or U+2029 is not escaped */
+    X(LINE_SEPARATOR, "line_separator") /* HTTP: U+0085, U+2028 or U+2029 is not escaped */ \
+    /* Only the judge can tell these, since it knows what should have come. */ \
+    X(LOST_OUTPUT, "lost_output") \
+    X(LOST_RESULT, "lost_result") \
+    X(NO_CONTEXT, "no_context") /* a case's own context is refused */
 
 enum anomaly {
 #define X(id, name) ANOMALY_##id,

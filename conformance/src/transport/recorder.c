@@ -112,8 +112,11 @@ void recorder_closed(struct recorder *recorder)
         return;
     if (operation_streams(recorder->step->op) && !recorder->ended) {
         recorder_anomaly(recorder, ANOMALY_NO_END, "the stream closed without its last event");
-        recorder_stop(recorder, OUTCOME_BROKEN, "the stream closed without its last event");
-        return;
+        /* What a cell sent can still be judged, but a command's status is in that event. */
+        if (recorder->step->op == OP_COMMAND) {
+            recorder_stop(recorder, OUTCOME_BROKEN, "the stream closed without its last event");
+            return;
+        }
     }
     recorder->seen->elapsed_ns = recorder_now_ns(recorder);
     recorder->closed = true;

@@ -27,7 +27,7 @@ void recorder_start_clock(struct recorder *recorder)
     uint64_t deadline_ms = recorder->call->deadline_ms;
 
     recorder->deadline_ns = later(0, deadline_ms ? deadline_ms : DEFAULT_DEADLINE_MS);
-    recorder->timeout_ns = recorder->hang_up_ns = UINT64_MAX;
+    recorder->timeout_ns = recorder->hang_up_ns = recorder->assumed_start_ns = UINT64_MAX;
     recorder->start_ns = clock_monotonic_ns();
 }
 
@@ -50,8 +50,12 @@ void recorder_progress(struct recorder *recorder, enum progress progress)
         enum progress point = ++recorder->progress;
         uint64_t now_ns = recorder_now_ns(recorder);
 
-        if (point == PROGRESS_STARTED)
+        if (point == PROGRESS_SENT && recorder->call->start_assumed_ms)
+            recorder->assumed_start_ns = later(now_ns, recorder->call->start_assumed_ms);
+        if (point == PROGRESS_STARTED) {
             recorder->seen->started_ns = now_ns;
+            recorder->assumed_start_ns = UINT64_MAX;
+        }
         if (point == PROGRESS_OUTPUT)
             recorder->seen->output_ns = now_ns;
         if (point == step->hang_up_at)
@@ -86,16 +90,20 @@ static void stop_if_due(struct recorder *recorder, uint64_t now_ns)
 
 static int ms_between(uint64_t now_ns, uint64_t then_ns)
 {
-    return (int)earlier((then_ns - now_ns - 1) / NS_PER_MS + 1, INT_MAX);
+    return then_ns <= now_ns ? 0 : (int)earlier((then_ns - now_ns - 1) / NS_PER_MS + 1, INT_MAX);
 }
 
 bool recorder_may_wait(struct recorder *recorder, int *wait_ms, int *cancel_fd)
 {
     const struct call *call = recorder->call;
-    uint64_t due_ns = earlier(recorder->deadline_ns, earlier(recorder->timeout_ns, recorder->hang_up_ns));
 
     for (;;) {
+        if (recorder_now_ns(recorder) >= recorder->assumed_start_ns)
+            recorder_progress(recorder, PROGRESS_STARTED);
+
         uint64_t now_ns = recorder_now_ns(recorder);
+        uint64_t due_ns = earlier(earlier(recorder->deadline_ns, recorder->timeout_ns),
+                                  earlier(recorder->hang_up_ns, recorder->assumed_start_ns));
 
         stop_if_due(recorder, now_ns);
         if (recorder->stopped)

@@ -25,7 +25,7 @@ struct recorder {
 
     /* Times are since `start_ns`; UINT64_MAX is never. */
     enum progress progress;
-    uint64_t start_ns, deadline_ns, timeout_ns, hang_up_ns, stall_end_ns;
+    uint64_t start_ns, deadline_ns, timeout_ns, hang_up_ns, stall_end_ns, assumed_start_ns;
     uint64_t given_elapsed_ns; /* 0 unless timed elsewhere */
 };
 

@@ -34,6 +34,9 @@ struct call {
     uint64_t deadline_ms; /* from the start; then we hang up, with outcome no_answer. 0 is 60 s */
     struct latch *cancel; /* once set, we hang up at once, with outcome cancelled */
     struct latch *resume; /* ends a stall */
+    /* For an agent that does not announce a cell's start: it counts as started this long after it was sent.
+     */
+    uint64_t start_assumed_ms;
     /* Called on the calling thread. `execution_id` is NULL until known, and is borrowed. */
     void (*on_progress)(void *arg, enum progress progress, const char *execution_id);
     void *arg;

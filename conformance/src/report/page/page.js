@@ -8,7 +8,9 @@
  *   verdict: string, rerun: string, reason?: string, flaky?: boolean, failures?: Failure[],
  *   steps?: {step: string, op: string, outcome: string, failed: boolean, exchange: string}[]}} Case
  * @typedef {{area: string, text: string, source: string, levels: Record<string, string>}} Clause
- * @typedef {{label: string, headline: string, caveats: string[], result: {tool: string, started: string,
+ * @typedef {{kind: string, sentence: string, reach: string, evidence: string, rerun: string,
+ *   known: boolean}} Finding
+ * @typedef {{label: string, headline: string, caveats: string[], findings: Finding[], result: {format: number, tool: string, started: string,
  *   elapsed_ms: number, exit_status: number, problems: string[], cases: Case[],
  *   clauses: Record<string, Clause>, target: {contracts: Record<string, string>, problem?: string}}}} Run
  * @typedef {{target: string, name: string, title: string, language: string | null}} Named
@@ -30,6 +32,7 @@
 const { runs, benches } = JSON.parse(document.getElementById("data")?.textContent ?? "");
 const GRAVEST_FIRST = ["failed", "not_measured", "warned", "known", "passed", "elsewhere", "not_applicable"];
 const MAX_DOTS = 300;
+const LEADING_FINDINGS = 8;
 const filter = { verdict: "", language: "", dialect: "", text: "" };
 
 /** @type {Lane[]} */
@@ -88,9 +91,20 @@ function bar(cases) {
   return html("div", "bar", ...parts);
 }
 
+/** @type {(finding: Finding) => HTMLElement} */
+function findingRow({ kind, sentence, reach, evidence, rerun, known }) {
+  const tone = known ? "known" : kind === "SHOULD" ? "warned" : "failed";
+  return disclosure("finding", html("summary", "", chip(tone, kind), " ", sentence), false, () => [
+    html("p", "dim", reach),
+    html("pre", "", evidence),
+    html("pre", "", rerun),
+  ]);
+}
+
 /** @type {(run: Run) => HTMLElement} */
-function verdictCard({ label, headline, caveats, result }) {
-  const clean = caveats.length > 0 ? "warned" : "passed";
+function verdictCard({ label, headline, caveats, findings, result }) {
+  const isClean = caveats.length === 0 && result.format > 1 && findings.every(({ kind }) => kind === "SHOULD");
+  const clean = isClean ? "passed" : "warned";
   const tone = [clean, "failed"][result.exit_status] ?? "not_measured";
   const contracts = Object.entries(result.target.contracts).map(([over, name]) => `${name} over ${over}`);
   return html(
@@ -108,6 +122,11 @@ function verdictCard({ label, headline, caveats, result }) {
     result.target.problem && notice("not_measured", result.target.problem),
     ...result.problems.map((problem) => notice("failed", problem)),
     ...caveats.map((caveat) => notice("warned", `Partial: ${caveat}.`)),
+    ...findings.slice(0, LEADING_FINDINGS).map(findingRow),
+    findings.length > LEADING_FINDINGS &&
+      disclosure("finding", html("summary", "dim", `${findings.length - LEADING_FINDINGS} more findings`), false, () =>
+        findings.slice(LEADING_FINDINGS).map(findingRow),
+      ),
   );
 }
 

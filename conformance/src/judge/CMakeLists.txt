@@ -1,0 +1,1 @@
+folder_library(harness_judge harness_match harness_plan harness_result)

@@ -1,0 +1,1 @@
+folder_library(harness_known harness_load harness_result)

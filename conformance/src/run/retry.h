@@ -1,0 +1,10 @@
+/* Which cases are tried again, in fresh sandboxes, before the run is believed. */
+#pragma once
+
+#include "run/run.h"
+#include "run/tally.h"
+
+/* Sets how many more attempts each job of the plan is to get in this round, counted from 1, and returns their
+ * sum. `result` has the verdicts so far. */
+size_t retry_choose(const struct run *run, const json_t *result, const struct tally *tallies, size_t round,
+                    size_t *wanted);

@@ -1,0 +1,15 @@
+/* Joins a case's attempts into its item of result.json's `cases`. */
+#pragma once
+
+#include "result/result.h"
+
+struct tally {
+    json_t *entry;
+    json_t *reached; /* how often each step has been judged */
+    size_t attempts, passes, troubles;
+    bool wants_retry; /* its last attempt met trouble that may pass */
+};
+
+/* Takes over `attempt`, which is from attempt_run(). The entry's verdict is left to the caller, unless the
+ * attempt found that the case does not apply. */
+void tally_add(struct tally *tally, json_t *attempt);
