@@ -37,6 +37,8 @@ STEADY, SLOW, NOISY = [10, 10.2, 9.9, 10.1], [30, 30.5, 29.7, 30.2], [8, 40, 9, 
         (bench(STEADY, vs=STEADY, memory=[6, 3]), None, "regressions: {min_difference_mb: 1}", 4, "6.00 MB"),
         (bench(STEADY), bench(STEADY, memory=[100]), None, 3, "tree_heap on mine has no sample"),
         (bench([250] * 4, contention=2), bench([100] * 4), None, 0, "2.0x as busy"),
+        (bench(STEADY, contention=6), bench(STEADY), None, 3, "6.0x as busy"),
+        (bench(STEADY, vs=STEADY, contention=6), bench(STEADY), None, 0, "6.0x as busy"),
         (bench([8] * 4, contention=2), bench([1] * 4), None, 0, "2.0x as busy"),
         (bench([400] * 4, contention=2), bench([100] * 4), None, 4, "where 3x is allowed"),
         (bench([250] * 4, contention=2), bench([100] * 4, contention=2), None, 4, "where 1.5x"),
@@ -57,8 +59,8 @@ def test_timings(gate, now, then, policy, status, words):
     assert (got, words in said) == (status, True), said
 
 
-def test_a_kernel_that_is_no_longer_pre_started_is_a_slowdown_at_any_load(gate):
-    now, then = bench(SLOW, name="first_cell", contention=9), bench(STEADY, name="first_cell")
+def test_a_kernel_that_is_no_longer_pre_started_is_a_slowdown_on_a_busy_machine_too(gate):
+    now, then = bench(SLOW, name="first_cell", contention=4), bench(STEADY, name="first_cell")
     now["metrics"][0]["start"], then["metrics"][0]["start"] = "lazy", "pre-started"
     status, said = gate({"bench": now}, {"bench": then})
     assert (status, "was pre-started in the baseline" in said) == (4, True), said

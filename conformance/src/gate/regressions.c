@@ -6,6 +6,8 @@
 #include "report/timings.h"
 #include "stats/stats.h"
 
+/* On a machine more than this much busier, the allowance would let nearly any slowdown pass. */
+static const double MAX_BUSIER = 5;
 /* A cell passes through several processes, and behind one busy process each may wait a time slice. */
 static const double WAIT_PER_RIVAL_MS = 15;
 
@@ -151,6 +153,9 @@ static const char *unlikeness(struct bench_gate *gate, struct side a, struct sid
             return arena_printf(gate->arena, "the machines differ in their %s", keys[i]);
     if (!agree_at(a.target, b.target, "machine"))
         return "the sandboxes run on different machines";
+    if (contention_of(a) > contention_of(b) * MAX_BUSIER)
+        return arena_printf(gate->arena, "the machine was %.1fx as busy as for the baseline",
+                            contention_of(a) / contention_of(b));
     return NULL;
 }
 
