@@ -66,11 +66,12 @@ static void send_on(struct client *client, struct jupyter_socket *socket, struct
     jupyter_socket_send(socket, jupyter_build(&client->session, draft, id));
 }
 
-static json_t *execute_content(struct str code, bool silent)
+static json_t *execute_content(const struct client *client, struct str code, bool silent)
 {
     /* With stop_on_error, ipykernel would abort a cell that arrives just after an error. */
     return must(json_pack("{so sb sb s{} sb sb}", "code", json_text(code), "silent", silent, "store_history",
-                          !silent, "user_expressions", "allow_stdin", false, "stop_on_error", false));
+                          !silent, "user_expressions", "allow_stdin", false, "stop_on_error",
+                          !client->spec->repairs));
 }
 
 static json_t *snippet_content(const struct client *client, const char *snippet)
@@ -80,7 +81,7 @@ static json_t *snippet_content(const struct client *client, const char *snippet)
     snprintf(count, sizeof(count), "%" PRIu64, client->turn.count);
 
     char *code = FILL(snippet, "{secret}", client->secret, "{count}", count);
-    json_t *content = execute_content(str_from(code), true);
+    json_t *content = execute_content(client, str_from(code), true);
 
     free(code);
     return content;
@@ -153,7 +154,7 @@ void client_execute(struct client *client, struct str code, const struct vars *v
 
     if (by_snippets)
         enqueue_set_vars(client, vars);
-    enqueue(client, FOR_CELL, execute_content(code, false), by_metadata ? vars_metadata(vars) : NULL);
+    enqueue(client, FOR_CELL, execute_content(client, code, false), by_metadata ? vars_metadata(vars) : NULL);
     if (by_snippets)
         enqueue(client, FOR_VARIABLES, snippet_content(client, client->spec->restore_vars), NULL);
 }
@@ -208,7 +209,7 @@ static void end_turn(struct client *client)
 
     evtimer_del(client->nudge);
     if ((turn->failed || turn->lost_reply) &&
-        (turn->purpose == FOR_SETUP || turn->purpose == FOR_VARIABLES)) {
+        (turn->purpose == FOR_SETUP || (turn->purpose == FOR_VARIABLES && client->spec->repairs))) {
         client->callbacks->broken(client->arg, turn->purpose == FOR_SETUP
                                                    ? "its setup snippet failed"
                                                    : "per-call variables could not be set or restored");
@@ -262,7 +263,7 @@ static void settle(struct client *client)
         end_turn(client);
     else if (turn->replied && turn->idle)
         nudge_in(client, turn->failed ? 0 : FIRST_NUDGE_MS); /* only a cell that succeeds marks itself */
-    else if ((turn->replied || turn->idle) && !turn->probe_id[0])
+    else if ((turn->replied || turn->idle) && !turn->probe_id[0] && client->spec->repairs)
         nudge_in(client, FIRST_NUDGE_MS);
 }
 
@@ -289,7 +290,7 @@ static void take_reply(struct client *client, struct arena *arena, const struct 
     if (turn->count == 0)
         str_to_u64(scan_get(message->content, "execution_count"), INT64_MAX, &turn->count);
     /* Some errors show only here. One that IOPub brings later takes this one's place. */
-    if (turn->failed && !turn->error_seen) {
+    if (turn->failed && !turn->error_seen && (client->spec->repairs || error.cause == CAUSE_ABORTED)) {
         turn->error_seen = true;
         report(client, &error);
     }
@@ -328,7 +329,8 @@ static void take_broadcast(struct client *client, struct arena *arena, const str
         !message_to_event(arena, message->type, message->content, client->spec->strip_ansi, &event))
         return;
     /* Output belongs to the cell that is running, whatever parent it names: Deno's often names another. */
-    if (!ours && (!turn->started || event.kind == EVENT_STARTED || event.kind == EVENT_ERROR))
+    if (!ours && (!client->spec->repairs || !turn->started || event.kind == EVENT_STARTED ||
+                  event.kind == EVENT_ERROR))
         return;
     if (event.kind == EVENT_STARTED)
         turn->count = event.count;

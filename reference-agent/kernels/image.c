@@ -123,10 +123,10 @@ static void read_kernel(struct image *image, size_t index, const struct yaml *en
     struct kernel_spec *spec = &image->kernels[index];
     struct language *language = &image->languages[index];
 
-    node =
-        yaml_map(node, YAML_KEYS("argv", "env", "fixed_env", "requires", "install", "transport", "interrupt",
-                                 "interrupt_every_ms", "ends_own_processes", "strip_ansi", "start_timeout_ms",
-                                 "setup", "setup_file", "barrier", "reseed", "variables", "fork_server"));
+    node = yaml_map(node, YAML_KEYS("argv", "env", "fixed_env", "requires", "install", "transport",
+                                    "interrupt", "interrupt_every_ms", "ends_own_processes", "strip_ansi",
+                                    "start_timeout_ms", "setup", "setup_file", "barrier", "reseed",
+                                    "variables", "fork_server", "repairs"));
     spec->argv = read_argv(image, yaml_need(node, "argv"));
     spec->env = read_env(image->arena, yaml_get(node, "env"));
     spec->fixed_env = read_env(image->arena, yaml_get(node, "fixed_env"));
@@ -136,6 +136,7 @@ static void read_kernel(struct image *image, size_t index, const struct yaml *en
     spec->interrupt_every_ms = yaml_uint(yaml_get(node, "interrupt_every_ms"), UINT32_MAX, 1000);
     spec->start_timeout_ms = yaml_uint(yaml_get(node, "start_timeout_ms"), UINT32_MAX, 300000);
     spec->ends_own_processes = yaml_bool(yaml_get(node, "ends_own_processes"), false);
+    spec->repairs = yaml_bool(yaml_get(node, "repairs"), true);
     spec->strip_ansi = yaml_bool(yaml_get(node, "strip_ansi"), false);
     spec->setup = read_setup(image->arena, node);
     spec->barrier = yaml_text(yaml_get(node, "barrier"), NULL);

@@ -11,6 +11,7 @@ struct kernel_spec {
     const char **env;       /* name, value, and so on */
     const char **fixed_env; /* likewise, but laid over the user's variables */
     bool tcp, interrupt_by_message, ends_own_processes, strip_ansi;
+    bool repairs; /* false to drive the kernel as a plain Jupyter client would */
     uint64_t interrupt_every_ms, start_timeout_ms;
 
     /* Snippets, NULL where there is none. */

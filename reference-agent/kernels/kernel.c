@@ -162,7 +162,7 @@ static size_t signal_cell_processes(const struct kernel *kernel, int signal)
 {
     pid_t pid = process_pid(kernel->process);
 
-    if (kernel->spec->ends_own_processes || pid == 0)
+    if (kernel->spec->ends_own_processes || !kernel->spec->repairs || pid == 0)
         return 0;
     return tree_signal_since(kernel->mark, process_keeper_pid(kernel->process), pid, signal);
 }
@@ -175,9 +175,10 @@ static void send_interrupt(struct kernel *kernel)
     if (kernel->spec->interrupt_by_message)
         client_send_interrupt(kernel->client);
     else
-        process_signal(kernel->process, SIGINT, false);
+        process_signal(kernel->process, SIGINT, !kernel->spec->repairs);
     signal_cell_processes(kernel, SIGINT);
-    after(kernel->repeat, kernel->spec->interrupt_every_ms);
+    if (kernel->spec->repairs)
+        after(kernel->repeat, kernel->spec->interrupt_every_ms);
 }
 
 bool kernel_interrupt(struct kernel *kernel)
@@ -318,7 +319,11 @@ static bool prepare(struct kernel *kernel)
         return false;
     kernel->outputs[0] = output_new(loop, EVENT_STDOUT, &launch->stdout_fd, on_output, kernel);
     kernel->outputs[1] = output_new(loop, EVENT_STDERR, &launch->stderr_fd, on_output, kernel);
-    return kernel->outputs[0] && kernel->outputs[1];
+    if (!kernel->outputs[0] || !kernel->outputs[1])
+        return false;
+    if (!kernel->spec->repairs)
+        close_write_ends(kernel); /* so it writes to /dev/null */
+    return true;
 }
 
 struct kernel *kernel_start(struct launcher *launcher, struct context *context,

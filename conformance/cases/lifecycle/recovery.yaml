@@ -44,9 +44,9 @@ steps:
   - command:
       envs: {PID: {from: pid.stdout}}
       code: kill -STOP $PID; until [[ $(</proc/$PID/stat) == *") T "* ]]; do sleep 0.01; done
-  - hook: suspend
+  - pause:
   - await: cell
-  - hook: resume
+  - resume:
     expect: {reply: {outcome: changed, kernel_state_lost: true}}
   - health:
     expect: {reply: {kernel_state_lost: true}}
@@ -56,6 +56,8 @@ steps:
     expect: {stdout: "False\n"}
   - run: {code: print(kept), context: none}
     expect: {stdout: "1\n"}
-  - hook: suspend
-  - hook: resume
+  - pause:
+  - resume:
     expect: {reply: {outcome: changed, kernel_state_lost: false}}
+  - health:
+    expect: {reply: {kernel_state_lost: false}}

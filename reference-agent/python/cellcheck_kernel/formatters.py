@@ -37,13 +37,6 @@ def table(frame: Any) -> dict[str, Any] | None:
     return columns if len(columns) == frame.shape[1] else None
 
 
-def chart(figure: Any) -> Any:
-    """None if the figure cannot be read; its picture is still delivered."""
-    with suppress(Exception):
-        return plain(charts.describe(figure))
-    return None
-
-
 def jsonable(value: Any) -> Any:
     def from_numpy(item: Any) -> Any:
         return item.tolist()
@@ -63,11 +56,18 @@ class ChartFormatter(BaseFormatter):
     format_type = Unicode("e2b/chart")
     print_method = ObjectName("_repr_e2b_chart_")
     _return_type = (dict, str)
+    describe = staticmethod(charts.describe)
+
+    def chart(self, figure: Any) -> Any:
+        """None if the figure cannot be read; its picture is still delivered."""
+        with suppress(Exception):
+            return plain(self.describe(figure))
+        return None
 
     def __call__(self, obj: Any) -> Any:
         # Not by for_type: switching the backend or the figure format clears that for every formatter.
         figures = sys.modules.get("matplotlib.figure")
-        return chart(obj) if figures and isinstance(obj, figures.Figure) else super().__call__(obj)
+        return self.chart(obj) if figures and isinstance(obj, figures.Figure) else super().__call__(obj)
 
 
 class ContainerFormatter(JSONFormatter):
@@ -76,13 +76,18 @@ class ContainerFormatter(JSONFormatter):
         return jsonable(obj) if own is None and isinstance(obj, dict | list) else own
 
 
-def install(shell: Any) -> None:
-    display = shell.display_formatter
+def data_formatter(display: Any) -> DataFormatter:
     data = DataFormatter(parent=display)
     if pandas := sys.modules.get("pandas"):
         data.for_type(pandas.DataFrame, table)
         data.for_type(pandas.Series, lambda series: table(series.to_frame()))
-    for formatter in (data, ChartFormatter(parent=display), ContainerFormatter(parent=display)):
+    return data
+
+
+def install(shell: Any) -> None:
+    display = shell.display_formatter
+    ours = data_formatter(display), ChartFormatter(parent=display), ContainerFormatter(parent=display)
+    for formatter in ours:
         display.formatters[formatter.format_type] = formatter
     display.active_types = display.format_types
     display.formatters["text/plain"].max_seq_length = 0
