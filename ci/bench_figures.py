@@ -16,7 +16,7 @@ BENCHES = {
     path.parent.name: json.loads(path.read_bytes())
     for path in sorted(ROOT.glob("reports/bench/*/bench.json"))
 }
-GRPC, HTTP, STOCK = "reference grpc", "reference http", "reference poly-stock grpc"
+GRPC, HTTP, COLD = "reference grpc", "reference http", "reference poly-cold grpc"
 BASE, BASELINE = "reference base grpc", "jupyter-client"
 OURS, E2B = "reference", "E2B"
 LANGUAGES = {"python": "Python", "bash": "bash", "javascript": "Deno"}
@@ -121,10 +121,10 @@ def table(title: str, heading: list[str], rows: list[list[str]]) -> list[str]:
 def baseline_table() -> list[str]:
     rows = [
         [row.label, goal(row.limit), median(row, BASELINE), timed(row, GRPC, BASELINE)]
-        + [timed(row, HTTP, BASELINE), timed(row._replace(limit=None), STOCK, BASELINE)]
+        + [timed(row, HTTP, BASELINE), timed(row._replace(limit=None), COLD, BASELINE)]
         for row in AGAINST_BASELINE
     ]
-    heading = ["Measure", "Goal", "Baseline", "`poly`, gRPC", "`poly`, HTTP", "`poly-stock`, gRPC"]
+    heading = ["Measure", "Goal", "Baseline", "`poly`, gRPC", "`poly`, HTTP", "`poly-cold`, gRPC"]
     return table("Against the baseline", heading, rows)
 
 
@@ -233,7 +233,7 @@ def setting() -> list[str]:
 def chart() -> str:
     left, right, top, step = 290, 730, 64, 26
     bottom = top + step * len(AGAINST_BASELINE)
-    series = {BASELINE: ("baseline", "#8a94a1"), STOCK: ("poly-stock", "#d98a1c"), GRPC: ("poly", "#1f74e0")}
+    series = {BASELINE: ("baseline", "#8a94a1"), COLD: ("poly-cold", "#d98a1c"), GRPC: ("poly", "#1f74e0")}
 
     def at(ms: float) -> str:
         return f"{left + (right - left) * (math.log10(ms) + 1) / 5:.1f}"

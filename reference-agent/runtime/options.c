@@ -14,7 +14,7 @@ static const char usage[] =
     "Serves real Jupyter kernels through Rayito's gRPC and E2B's HTTP dialect. It runs whatever code it is\n"
     "sent and isolates nothing. When ready, it prints one JSON line with its addresses and token.\n"
     "\n"
-    "  --image NAME|FILE     poly (default), base, poly-stock, or an image file\n"
+    "  --image NAME|FILE     poly (default), base, poly-cold, poly-stock, or an image file\n"
     "  --emulate AGENT       behave as 0.1 or 0.2 (Rayito), e2b or cube\n"
     "  --grpc HOST:PORT      serve gRPC there; port 0 picks a free one\n"
     "  --http HOST:PORT      serve HTTP there\n"

@@ -76,7 +76,7 @@ const char **reference_command(struct sandbox *sandbox, const struct sandbox_spe
 /* The pinned kernels come with the scientific stack; a system's own ipykernel need not. */
 static bool has_pinned_kernels(const struct target *target)
 {
-    return names_have(YAML_KEYS("poly", "base", "poly-stock"), target->image) &&
+    return names_have(YAML_KEYS("poly", "base", "poly-cold", "poly-stock"), target->image) &&
            access(arena_adopt(target->arena, path_home("kernels/bin/python")), X_OK) == 0;
 }
 
