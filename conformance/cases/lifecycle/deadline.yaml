@@ -11,11 +11,11 @@ steps:
   - hook:
       name: run
       fields: '{"lifecycle": {"timeout_s": 3, "cap_s": 120, "on_timeout": "pause", "auto_resume": false}}'
-    expect: {reply: {outcome: installed}}
+    expect: {reply: {outcome: installed}, control: true}
   - health:
     until: true
     within_ms: 60000
-    expect: {reply: {kernel_ready: true}}
+    expect: {reply: {kernel_ready: true}, control: true}
   # Where the kernel took longer than the deadline, this is refused in the same words.
   - run: {code: import time; time.sleep(100000), context: none}
     expect: &expired {outcome: failed_precondition, message: sandbox_timeout}

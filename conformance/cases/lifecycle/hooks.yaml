@@ -7,7 +7,7 @@ sandbox: {booting: true}
 steps:
   - hook: ready
     until: true
-    expect: {reply: {hook: ready, phase: ready}}
+    expect: {reply: {hook: ready, phase: ready}, control: true}
   - hook: ready
     expect: {reply: {outcome: unchanged, phase: ready}}
   - hook: validate
@@ -17,16 +17,20 @@ steps:
     within_ms: 70000
     expect: {clause: HOOK-VALIDATE, outcome: ok, reply: {outcome: validated, phase: ready}}
   - run: {code: "1", context: none}
-    expect: {clause: HOOK-RUN, outcome: unauthenticated}
+    expect:
+      - {clause: HOOK-RUN, outcome: unauthenticated}
+      - {clause: HOOK-RUN, outcome: {not: ok}, harm: wrong}
   # Python reads PYTHONHASHSEED only as it starts, so no agent has the new kernel at hand.
   - hook: {name: run, envs: {HUE: teal, PYTHONHASHSEED: "1"}}
-    expect: {clause: HOOK-RUN, reply: {outcome: installed, phase: running}}
+    expect: {clause: HOOK-RUN, reply: {outcome: installed, phase: running}, control: true}
   - health:
     expect: {clause: HOOK-RUN-NOT-READY, reply: {agent_ready: true, kernel_ready: false}}
   - hook: {name: run, envs: {HUE: red}}
     expect: {clause: HOOK-RUN, reply: {outcome: already_ran, phase: running}}
   - run: {code: import os; print(os.getenv("HUE")), context: none}    # waits for the new kernel
-    expect: {clause: HOOK-RUN, stdout: "teal\n", count: 1}
+    expect:
+      - {clause: HOOK-RUN, stdout: "teal\n", count: 1}
+      - {clause: HOOK-RUN, stdout: {not_contains: red}, harm: wrong}
   - health:
     expect: {clause: HOOK-RUN, reply: {ready: true, sandbox_id: {length: {min: 1}}, hook_anomalies: 1}}
   - hook: ready
@@ -44,7 +48,9 @@ steps:
   - hook: run
     expect: {reply: {outcome: already_ran}}
   - run: {code: "1", context: none}
-    expect: {outcome: unauthenticated}
+    expect:
+      - {outcome: unauthenticated}
+      - {outcome: {not: ok}, harm: wrong}
   - hook: terminate
     expect: {clause: HOOK-TERMINATE, reply: {outcome: terminating, phase: terminating}}
 ---
@@ -61,7 +67,7 @@ steps:
   - health:    # a resume would find a kernel that is still being replaced lost
     until: true
     within_ms: 60000
-    expect: {reply: {ready: true}}
+    expect: {reply: {ready: true}, control: true}
   - hook: resume
     expect: {reply: {outcome: illegal, phase: running, resume_generation: 0}}
   - hook: suspend

@@ -36,7 +36,7 @@ steps:
   - run: {code: {row: code}}
     name: cell
     background: output
-    expect: {outcome: unavailable}
+    expect: {outcome: unavailable, control: true}
   - pause:
   - await: cell
   - resume:
@@ -44,7 +44,11 @@ steps:
   - reattach: {execution: cell, from_seq: next}    # as an SDK does
     expect: {stdout: {regex: '^\n?after\n$'}}
   - reattach: {execution: cell, from_seq: 1}
-    expect: {stdout: "before\nafter\n"}
+    expect:
+      - {stdout: "before\nafter\n"}
+      - {stdout: {contains: [before, after]}, harm: lost}
+clean_up:
+  - command: {code: [rm -f /tmp/, {from: own.id}]}
 ---
 id: lifecycle/state-outlives-a-pause
 title: What a context defined before a pause is there after it
@@ -59,7 +63,10 @@ steps:
   - pause:
   - resume:
   - run: {row: show}
-    expect: {stdout: "42\n", count: 2}
+    expect:
+      - {stdout: "42\n", count: 2}
+      - {outcome: {not: error}, harm: lost}
+      - {stdout: {not: "\n"}, harm: lost}    # bash takes an unset name for an empty one
 ---
 id: lifecycle/timeout-outlives-a-pause
 title: A pause longer than a cell's timeout does not use it up, and does not cancel it
@@ -71,7 +78,7 @@ steps:
   - run: {code: import time; time.sleep(100000), timeout_ms: 4000}
     name: cell
     background: started
-    expect: {outcome: unavailable}
+    expect: {outcome: unavailable, control: true}
   - pause:
   - wait_ms: 4000
   - resume:
@@ -95,22 +102,22 @@ each:
     draw: new = random.bytes(16); print("old" if new in old else new.hex())
 steps:
   - run: {row: seed}
-  - run: {row: draw}    # the control: without a pause, the seed decides
-    expect: {stdout: "old\n"}
+  - run: {row: draw}    # without a pause, the seed decides
+    expect: {stdout: "old\n", control: true}
   - pause:
   - resume:
   - run: {row: draw}
     name: first
     until: true    # the reseed may come after the hook has answered
     within_ms: 10000
-    expect: {stdout: {not: "old\n"}}
+    expect: {stdout: {not: "old\n"}, control: true}
   - run: {row: seed}
   - pause:
   - resume:
   - run: {row: draw}
     until: true
     within_ms: 10000
-    expect: {stdout: {not: "old\n"}}
+    expect: {stdout: {not: "old\n"}, control: true}
   - run: print(new.hex())
     expect: {stdout: {differs_from: first}}
 ---
@@ -122,14 +129,14 @@ needs: [wire]
 steps:
   - run: {code: ['import os, random, time; go = "/tmp/', {from: own.id}, '"']}
   - run: old = random.Random(1).randbytes(400_000); random.seed(1); print(random.randbytes(16) in old)
-    expect: {stdout: "True\n"}
+    expect: {stdout: "True\n", control: true}
   - run: |
       while not os.path.exists(go): time.sleep(0.01)
       os.remove(go)
       random.seed(1)
     name: cell
     background: started
-    expect: {outcome: unavailable}
+    expect: {outcome: unavailable, control: true}
   - pause:
   - resume:
   - command: {code: [touch /tmp/, {from: own.id}]}
@@ -138,6 +145,8 @@ steps:
     until: true
     within_ms: 10000
     expect: {stdout: "False\n"}
+clean_up:
+  - command: {code: [rm -f /tmp/, {from: own.id}]}
 ---
 id: lifecycle/two-restores-differ
 title: Two sandboxes from one image share neither random numbers nor a kernel key
@@ -148,13 +157,16 @@ isolate: sandbox
 steps:
   - run: &random {code: import random; print(random.random()), context: none}
     name: random
+    expect: &printed {stdout: {length: {min: 2}}, control: true}
   - run: &numpy {code: import numpy; print(numpy.random.random()), context: none}
     name: numpy
+    expect: *printed
   - run: &key
       context: none
       code: import hashlib; print(hashlib.sha256(get_ipython().kernel.session.key).hexdigest())
     name: key
+    expect: *printed
   - new_sandbox:
-  - {run: *random, expect: {stdout: {differs_from: random}}}
-  - {run: *numpy, expect: {stdout: {differs_from: numpy}}}
-  - {run: *key, expect: {stdout: {differs_from: key}}}
+  - {run: *random, expect: {stdout: {differs_from: random}, harm: wrong}}
+  - {run: *numpy, expect: {stdout: {differs_from: numpy}, harm: wrong}}
+  - {run: *key, expect: {stdout: {differs_from: key}, harm: leak}}

@@ -9,20 +9,22 @@ steps:
   - run: import time; time.sleep(100000)
     name: bystander
     background: started
-    expect: {outcome: kernel_died}
+    expect: &died
+      - {outcome: kernel_died}
+      - {outcome: {not: ok}, harm: wrong}
   - run: {code: "import os, time; os.kill(os.getppid(), 9); time.sleep(100000)", context: none}
-    expect: {outcome: kernel_died}
+    expect: *died
   - health:
     until: true
     within_ms: 5000
-    expect: {reply: {agent_ready: true, kernel_ready: false}}
+    expect: {reply: {agent_ready: true, kernel_ready: false}, control: true}
   - run: {code: "1", context: none}
     expect: {clause: SIDECAR-NOT-READY, outcome: unavailable, message: {starts_with: kernel not ready}}
   - await: bystander
   - health:
     until: true
     within_ms: 90000
-    expect: {reply: {ready: true}}
+    expect: {reply: {ready: true}, control: true}
   - run: "1"
     expect: {outcome: not_found}
   - run: {code: 'print("os" in dir(), __import__("os").getenv("HUE"))', context: none}
@@ -40,7 +42,7 @@ steps:
   - run: time.sleep(100000)
     name: cell
     background: started
-    expect: {outcome: unavailable}
+    expect: {outcome: unavailable, control: true}
   - command:
       envs: {PID: {from: pid.stdout}}
       code: kill -STOP $PID; until [[ $(</proc/$PID/stat) == *") T "* ]]; do sleep 0.01; done
@@ -55,7 +57,9 @@ steps:
   - run: print("os" in dir())
     expect: {stdout: "False\n"}
   - run: {code: print(kept), context: none}
-    expect: {stdout: "1\n"}
+    expect:
+      - {stdout: "1\n"}
+      - {outcome: {not: error}, harm: lost}
   - pause:
   - resume:
     expect: {reply: {outcome: changed, kernel_state_lost: false}}

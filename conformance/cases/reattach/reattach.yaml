@@ -10,7 +10,7 @@ each:
 steps:
   - run: {row: code}
     name: cell
-    expect: {outcome: error}
+    expect: {outcome: error, control: true}
   - reattach: {execution: cell, from_seq: 1}
     expect:
       outcome: error
@@ -34,7 +34,9 @@ steps:
     name: cell
     background: output
   - reattach: {execution: cell, from_seq: 1}
-    expect: {first_seq: 1, stdout: {lines: 200, length: 690, starts_with: "0\n1\n", ends_with: "198\n199\n"}}
+    expect:
+      - {first_seq: 1, stdout: {lines: 200, length: 690, starts_with: "0\n1\n", ends_with: "198\n199\n"}}
+      - {stdout: {length: {min: 690}}, harm: lost}
 ---
 id: reattach/only-new-events
 title: From the number 0, a reader gets nothing that came before it
@@ -54,6 +56,8 @@ steps:
     background: output
     expect: {stdout: {regex: ^(new)+$}, events: {last: end}}
   - command: {code: [touch /tmp/, {from: own.id}]}
+clean_up:
+  - command: {code: [rm -f /tmp/, {from: own.id}]}
 ---
 id: reattach/hang-up-is-harmless
 title: A second reader can leave without stopping the cell
@@ -72,6 +76,8 @@ steps:
     expect: {outcome: cancelled}
   - wait_ms: 500
   - command: {code: [touch /tmp/, {from: own.id}]}
+clean_up:
+  - command: {code: [rm -f /tmp/, {from: own.id}]}
 ---
 id: reattach/unknown-execution
 title: An execution is found only by a well-formed id, in its own context
@@ -160,6 +166,7 @@ steps:
   - cancel: silent
   - wait_ms: 11000
   - reattach: {execution: ended, from_seq: 1}
+    expect: {outcome: ok, control: true}
   - wait_ms: 9000
   - reattach: {execution: ended, from_seq: 1}
     until: true

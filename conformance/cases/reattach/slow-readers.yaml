@@ -19,10 +19,14 @@ steps:
     name: healthy
     background: started
     within_ms: 60000
-    expect: {stdout: {length: 12000000}, count: 2}
+    expect:
+      - {stdout: {length: 12000000}, count: 2}
+      - {stdout: {length: {min: 12000000}}, harm: lost}
   - command: {code: [touch /tmp/, {from: own.id}]}
   - await: healthy
   - await: stalled
+clean_up:
+  - command: {code: [rm -f /tmp/, {from: own.id}]}
 ---
 id: reattach/after-a-truncation
 title: A reader that was cut off is told what is gone, and can follow the cell again
@@ -41,7 +45,7 @@ steps:
     name: cut
     background: started
     within_ms: 90000
-    expect: {clause: OUT-SLOW-READER, outcome: output_truncated}
+    expect: {clause: OUT-SLOW-READER, outcome: output_truncated, control: true}
   - command: {code: [until rm /tmp/, {from: own.id}, " 2>/dev/null; do sleep 0.05; done"]}
     within_ms: 60000
   - await: cut
@@ -51,3 +55,5 @@ steps:
     until: true    # the last of the flood may still be on its way
     expect: {outcome: cancelled, stdout: {starts_with: y}}
   - restart_context:
+clean_up:
+  - command: {code: [rm -f /tmp/, {from: own.id}]}
