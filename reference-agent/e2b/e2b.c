@@ -8,6 +8,7 @@
 #include "e2b/answer.h"
 #include "e2b/connect.h"
 #include "e2b/exchange.h"
+#include "http/cors.h"
 
 #define ENVD_PORT "49983"
 
@@ -156,6 +157,11 @@ static void on_call(struct http_call *call, void *arg)
     const char *why;
 
     exchange.outlet = http_outlet(call, exchange.e2b->wire, WIRE_HTTP, &types);
+    cors_add_headers(call);
+    if (cors_is_preflight(call)) {
+        exchange.outlet->finish(exchange.outlet, 204, STR(""));
+        return;
+    }
     if (!route) {
         outlet_finish_json(exchange.outlet, known_path ? 405 : 404,
                            json_pack("{s:s}", "detail", known_path ? "Method Not Allowed" : "Not Found"));
@@ -189,6 +195,7 @@ struct e2b *e2b_new(struct agent *agent, struct service *service, struct wire *w
         .leases = { .agent = agent },
         .url = xasprintf("http://%s", listener->address),
     };
+    http_server_admit_origins(e2b->server);
     random_hex(e2b->salt, sizeof(e2b->salt) - 1);
     return e2b;
 }

@@ -8,6 +8,7 @@
 
 #include "common/buffer.h"
 #include "common/mem.h"
+#include "http/cors.h"
 #include "http/guard.h"
 
 enum { MAX_WRITE_BYTES = 1024 * 1024, SMALL_REQUEST_BYTES = 64 * 1024 };
@@ -27,6 +28,7 @@ struct connection {
 struct http_server {
     struct evhttp *evhttp;
     const struct options *options;
+    bool admits_origins;
     void (*handle)(struct http_call *call, void *arg);
     void *arg;
     LIST_HEAD(, connection) connections;
@@ -186,8 +188,10 @@ static void on_request(struct evhttp_request *request, void *arg)
     bufferevent_set_timeouts(connection->socket, NULL, &idle_limit);
     bufferevent_enable(connection->socket, EV_READ);
 
+    const char *origin = http_header(call, "Origin").ptr;
+    bool admitted = origin && server->admits_origins && cors_allows(server->options, origin);
     const char *refusal =
-        guard_refusal(server->options, http_header(call, "Host").ptr, http_header(call, "Origin").ptr);
+        guard_refusal(server->options, http_header(call, "Host").ptr, admitted ? NULL : origin);
     if (refusal)
         http_reply(call, 403, "text/plain; charset=utf-8", str_from(refusal));
     else
@@ -215,6 +219,11 @@ struct http_server *http_server_new(struct event_base *loop, int fd, const struc
     evhttp_set_gencb(server->evhttp, on_request, server);
     must(evhttp_bind_listener(server->evhttp, must(evconnlistener_new(loop, NULL, NULL, flags, 0, fd))));
     return server;
+}
+
+void http_server_admit_origins(struct http_server *server)
+{
+    server->admits_origins = true;
 }
 
 void http_server_free(struct http_server *server)

@@ -31,6 +31,8 @@ struct http_server;
 /* Takes over `fd`. What the guard refuses gets 403 and never reaches `handle`. */
 struct http_server *http_server_new(struct event_base *loop, int fd, const struct options *options,
                                     void (*handle)(struct http_call *call, void *arg), void *arg);
+/* Lets the origins of --allow-origin past this server's guard. Its handler then uses cors.h. */
+void http_server_admit_origins(struct http_server *server);
 /* Accepts NULL. Sends what it can of finished answers without waiting. */
 void http_server_free(struct http_server *server);
 

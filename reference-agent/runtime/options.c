@@ -14,7 +14,7 @@ static const char usage[] =
     "Serves real Jupyter kernels through Rayito's gRPC and E2B's HTTP dialect. It runs whatever code it is\n"
     "sent and isolates nothing. When ready, it prints one JSON line with its addresses and token.\n"
     "\n"
-    "  --image NAME|FILE     poly (default), base, poly-cold, poly-stock, or an image file\n"
+    "  --image NAME|FILE     poly (default), base, poly-cold, poly-prestart, poly-stock, or a file\n"
     "  --emulate AGENT       behave as 0.1 or 0.2 (Rayito), e2b or cube\n"
     "  --grpc HOST:PORT      serve gRPC there; port 0 picks a free one\n"
     "  --http HOST:PORT      serve HTTP there\n"
@@ -27,6 +27,7 @@ static const char usage[] =
     "  --token-file FILE     use this token instead of a random one\n"
     "  --no-auth             ask for no token; on loopback only\n"
     "  --allow-host NAME     accept this Host name too; may be repeated\n"
+    "  --allow-origin ORIGIN let web pages of this origin call the HTTP dialect; may be repeated\n"
     "  --max-sandboxes N     how many the control API may create at once (default 16)\n"
     "  --fault NAME          misbehave on purpose; may be repeated\n"
     "  --list-faults         list the faults, and exit\n"
@@ -35,6 +36,7 @@ static const char usage[] =
 
 static const struct option flags[] = {
     { "allow-host", required_argument, NULL, 'a' },
+    { "allow-origin", required_argument, NULL, 'o' },
     { "emulate", required_argument, NULL, 'E' },
     { "env", required_argument, NULL, 'e' },
     { "envd", required_argument, NULL, 'd' },
@@ -85,6 +87,16 @@ static const char *parse_emulate(const char *name)
     errx(EXIT_USAGE, "--emulate takes 0.1, 0.2, e2b or cube");
 }
 
+/* A browser sends no path, so an origin with one would never match. */
+static const char *parse_origin(const char *text)
+{
+    const char *host = strstr(text, "://");
+
+    if (strcmp(text, "*") != 0 && (!host || host == text || !host[3] || strchr(host + 3, '/')))
+        errx(EXIT_USAGE, "--allow-origin takes SCHEME://HOST[:PORT] with no path, or *");
+    return text;
+}
+
 static void take(struct options *options, int flag)
 {
     const char **const texts[] = {
@@ -119,6 +131,9 @@ static void take(struct options *options, int flag)
     case 'n':
         options->no_auth = true;
         break;
+    case 'o':
+        PUSH(options->allowed_origins, options->allowed_origin_count) = parse_origin(optarg);
+        break;
     case 'h':
     case 'V':
         fputs(flag == 'h' ? usage : "cellcheck-agent " CELLCHECK_VERSION "\n", stdout);
@@ -141,6 +156,8 @@ void options_parse(struct options *options, int argc, char **argv)
         errx(EXIT_USAGE, "unexpected argument '%s'; see cellcheck-agent --help", argv[optind]);
     if (options->no_auth && options->token_file)
         errx(EXIT_USAGE, "give --token-file or --no-auth, not both");
+    if (options->no_auth && options->allowed_origin_count > 0)
+        errx(EXIT_USAGE, "--allow-origin cannot be used with --no-auth: a web page could run code as you");
     if (options->hooks && options->token_file)
         errx(EXIT_USAGE, "with --hooks the token comes from the run hook, so --token-file cannot be used");
     if (!options->grpc && !options->http && !options->hooks) {
@@ -159,5 +176,6 @@ void options_clear(struct options *options)
 {
     vars_clear(&options->vars);
     free(options->allowed_hosts);
+    free(options->allowed_origins);
     free(options->faults);
 }

@@ -16,6 +16,8 @@ struct options {
     uint64_t max_sandboxes; /* made through the control API */
     const char **allowed_hosts;
     size_t allowed_host_count;
+    const char **allowed_origins;
+    size_t allowed_origin_count;
     const char **faults;
     size_t fault_count;
     bool list_faults;
