@@ -9,7 +9,7 @@ _cellcheck() {
     --contract) words='rayito-0.1 rayito-0.2 rayito-0.3 e2b cube' ;;
     --dialect) words='grpc http' ;;
     --emulate) words='0.1 0.2 e2b cube' ;;
-    --image) words='base poly poly-cold poly-stock' ;;
+    --image) words='base poly poly-cold poly-prestart poly-stock' ;;
     --fault) words=$("${program%-agent}-agent" --list-faults | cut -d ' ' -f 1) ;;
     *)
         if ((${#command[@]} > 0 && COMP_CWORD == 1)); then

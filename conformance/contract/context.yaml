@@ -267,3 +267,18 @@ clauses:
     levels: {all: should}
     findings:
       wrong: Two contexts draw the same random numbers.
+
+  - id: CTX-CWD-DEFAULT
+    text: The default contexts of all languages run in one directory, which is the one that is listed.
+    source: e2b-dev/code-interpreter python/tests/sync/test_cwd.py
+    levels: {all: should, e2b: must}
+    findings:
+      other: The default contexts do not all run in the directory that is listed.
+
+  - id: CTX-OVERSIZED-CELL
+    text: A cell too large for the agent or its kernel costs the context neither its state nor its next cell.
+    source: https://github.com/e2b-dev/code-interpreter/commit/be28fb7
+    levels: {all: should, e2b: must}
+    findings:
+      hang: After an oversized cell, the context answers no further cell.
+      other: An oversized cell breaks its stream, or the next cell fails or has lost the state.

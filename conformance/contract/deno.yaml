@@ -74,3 +74,10 @@ clauses:
     levels: {rayito-0.3: should, e2b: should}
     findings:
       hang: A JavaScript cell that prompts for input waits for ever.
+
+  - id: JS-IMPORT-BARE
+    text: A cell may import one of Node's built-in modules by its bare name, as in `from "fs"`.
+    source: e2b-dev/code-interpreter python/tests/sync/test_default_kernels.py
+    levels: {rayito-0.3: should, e2b: must}
+    findings:
+      other: A cell cannot import `fs` by that name.

@@ -67,7 +67,7 @@ clauses:
     source: >-
       alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md;
       https://github.com/e2b-dev/code-interpreter/pull/141
-    levels: {all: must, e2b: should, cube: should}
+    levels: {all: must, e2b: should}
     findings:
       other: Per-call variables change the execution count.
 
@@ -196,3 +196,28 @@ clauses:
     findings:
       leak: A cell's environment holds a token or key of the agent's.
       other: A cell has no `PATH` or no `HOME`.
+
+  - id: ENV-SANDBOX-ONCE
+    text: A sandbox's variables are set once, so a cell's own change to one lasts.
+    source: >-
+      TencentCloud/CubeSandbox examples/run-code-env-inheritance/lightweight-code-interpreter/tests/test_server.py
+    levels: {cube: must}
+    findings:
+      other: A cell's change to a sandbox variable is undone before the next cell.
+
+  - id: ENV-ROLLBACK
+    text: If a call's variables cannot all be set, the next cell has the environment from before that call.
+    source: >-
+      TencentCloud/CubeSandbox examples/run-code-env-inheritance/lightweight-code-interpreter/tests/test_server.py
+    levels: {cube: must}
+    findings:
+      leak: A call whose variables could not all be set leaves some of them behind.
+      other: A call whose variables could not all be set costs the context the variables that it had.
+
+  - id: ENV-SET-APART
+    text: Variables are set apart from the cell, whose text runs unchanged and is all that its history gains.
+    source: >-
+      TencentCloud/CubeSandbox examples/run-code-env-inheritance/lightweight-code-interpreter/tests/test_server.py
+    levels: {cube: must}
+    findings:
+      other: Setting variables changes a cell's text, or adds to the history.

@@ -132,3 +132,12 @@ clauses:
     findings:
       wrong: A cell that was reported as timed out runs later.
       other: A first cell's timeout does not run while its kernel boots.
+
+  - id: LANG-PRESTARTED
+    text: Where JavaScript starts with the sandbox, its default context is listed before any cell, and is used.
+    source: >-
+      e2b-dev/code-interpreter python/tests/sync/test_contexts.py;
+      https://github.com/e2b-dev/code-interpreter/commit/d6f6695
+    levels: {e2b: must}
+    findings:
+      other: JavaScript does not start with the sandbox, although the target declares that it does.

@@ -28,7 +28,7 @@ clauses:
     levels: {all: should}
     findings:
       other: IPython's magics, `display` or top-level await do not work.
-    explains: [ENV-SCOPE-RESET, RESULT-AFTER-RESET, PY-UNCHANGED, STREAM-NO-ANSI, STREAM-ABORTED, RESULT-DISPLAY, RESULT-MIME]
+    explains: [PY-SHELL-ESCAPE, PY-INDENTED, ENV-SCOPE-RESET, RESULT-AFTER-RESET, PY-UNCHANGED, STREAM-NO-ANSI, STREAM-ABORTED, RESULT-DISPLAY, RESULT-MIME]
 
   - id: PY-NO-STDIN
     text: A cell that asks for input fails at once instead of waiting.
@@ -45,3 +45,17 @@ clauses:
     findings:
       other: Cell magics, line numbers or the pickling of a cell's functions do not work as in IPython.
       wrong: Lines are added in front of a cell's code.
+
+  - id: PY-SHELL-ESCAPE
+    text: A line that starts with `!` runs in a shell, in the context's working directory.
+    source: e2b-dev/code-interpreter python/tests/sync/test_bash.py
+    levels: {all: should, e2b: must}
+    findings:
+      other: "`!pwd` in a Python cell does not print the context's directory."
+
+  - id: PY-INDENTED
+    text: A cell that is indented as a whole runs, with or without variables.
+    source: e2b-dev/code-interpreter python/tests/sync/test_data.py
+    levels: {all: should, e2b: must}
+    findings:
+      other: A Python cell that is indented as a whole does not run.

@@ -74,9 +74,31 @@ clauses:
   - id: RESULT-JSON
     text: A Python dict or list also fills the `json` field.
     source: e2b-dev/code-interpreter template/startup_scripts/0002_data.py
-    levels: {e2b: should}
+    levels: {e2b: must}
     findings:
       other: A dict or list does not fill `json`.
+    explains: [RESULT-JSON-*]
+
+  - id: RESULT-JSON-KEYS
+    text: In `json`, a key that is a number, a truth value, `None` or a date becomes text.
+    source: https://github.com/e2b-dev/code-interpreter/commit/6059827
+    levels: {e2b: must}
+    findings:
+      other: A dict whose keys are not text does not fill `json`.
+
+  - id: RESULT-JSON-NUMPY
+    text: In `json`, numpy's scalars and arrays become plain values, and its dates become ISO 8601 text.
+    source: https://github.com/e2b-dev/code-interpreter/commit/b22a75f
+    levels: {e2b: must}
+    findings:
+      other: A list or dict with numpy values fails its cell, or does not fill `json` with them.
+
+  - id: RESULT-CONTAINER
+    text: A container that JSON cannot hold arrives as text, and does not fail its cell.
+    source: https://github.com/e2b-dev/code-interpreter/commit/4645bd0
+    levels: {all: should, e2b: must}
+    findings:
+      other: A container that JSON cannot hold fails its cell, or does not arrive as text.
 
   - id: RESULT-SIZE
     text: >-
@@ -97,7 +119,16 @@ clauses:
     findings:
       lost: A figure's PNG is lost.
       other: A figure has no chart, or not the one that was plotted.
-    explains: [RESULT-CHART-TRUE]
+    explains: [RESULT-CHART-*]
+
+  - id: RESULT-CHART-DETAIL
+    text: >-
+      A chart gives each axis its label, unit, scale and ticks, and each line, bar, slice, box or subplot its
+      own label and figures.
+    source: e2b-dev/code-interpreter python/tests/charts
+    levels: {all: should, e2b: must, cube: none}
+    findings:
+      other: A chart's labels, units, scales, ticks or figures are not those of the plot.
 
   - id: RESULT-CHART-TRUE
     text: A chart holds the data that was plotted or is left out, and the PNG comes either way.
@@ -116,7 +147,7 @@ clauses:
     levels: {all: must, cube: none}
     findings:
       other: A DataFrame does not come with HTML and with its columns as `data`.
-    explains: [RESULT-DATA-ANY]
+    explains: [RESULT-DATA-ANY, RESULT-DATES*]
 
   - id: RESULT-DATA-ANY
     text: >-
@@ -127,6 +158,24 @@ clauses:
     findings:
       other: Some DataFrames or Series fail their cell, or come without the expected `data`.
 
+  - id: RESULT-DATES
+    text: A DataFrame's timestamps are ISO 8601 text in `data`, with the fraction and the zone that they have.
+    source: >-
+      https://github.com/e2b-dev/code-interpreter/commit/022d7b6;
+      https://github.com/e2b-dev/code-interpreter/commit/6642231
+    levels: {all: should, e2b: must, cube: none}
+    findings:
+      wrong: A DataFrame's timestamp that has no zone is given one.
+      other: A DataFrame with timestamps fails its cell, or does not give them exactly.
+
+  - id: RESULT-DATES-ANY
+    text: Python's own dates and times are exact too, in a DataFrame's `data` and in `json`.
+    source: cellcheck
+    levels: {all: should, cube: none}
+    findings:
+      wrong: A Python `datetime` that has no zone is given one.
+      other: A Python date or time in a DataFrame or a list fails its cell, or is not given exactly.
+
   - id: RESULT-IMAGE
     text: A PIL image gives a PNG.
     source: >-
@@ -135,6 +184,24 @@ clauses:
     levels: {all: must, cube: none}
     findings:
       lost: A PIL image does not arrive as a PNG.
+    explains: [RESULT-IMAGE-*]
+
+  - id: RESULT-IMAGE-SHOWN
+    text: Showing a PIL image or a figure gives one result, which has its PNG and comes before the cell's value.
+    source: >-
+      e2b-dev/code-interpreter python/tests/images, python/tests/sync/test_streaming.py;
+      https://github.com/e2b-dev/code-interpreter/commit/55efe54
+    levels: {all: should, e2b: must, cube: none}
+    findings:
+      lost: An image or a figure that a cell shows does not arrive.
+      other: Showing an image or a figure does not give exactly one result.
+
+  - id: RESULT-IMAGE-SAVED
+    text: Saving a PIL image to a path writes the file, and gives its PNG as a result.
+    source: e2b-dev/code-interpreter python/tests/images
+    levels: {e2b: must}
+    findings:
+      other: Saving a PIL image gives no result, or writes no file.
 
   - id: RESULT-NOT-ELIDED
     text: The text of a long Python sequence is not shortened.

@@ -190,3 +190,12 @@ clauses:
     findings:
       hang: A cell that follows a failing one never answers.
       other: A cell that follows a failing one does not run normally.
+
+  - id: STREAM-ERROR-ONCE
+    text: An exception in a cell is reported once.
+    source: >-
+      e2b-dev/code-interpreter python/tests/sync/test_callbacks.py;
+      https://github.com/e2b-dev/code-interpreter/commit/0a43cf8
+    levels: {e2b: must}
+    findings:
+      other: An exception in a cell is not reported exactly once.

@@ -14,8 +14,8 @@ struct faults {
     struct wire *wire;
 };
 
-static const struct fault *const tables[] = { request_faults, kernel_faults, event_faults, wire_faults,
-                                              lifecycle_faults };
+static const struct fault *const tables[] = { request_faults, kernel_faults,    event_faults,
+                                              wire_faults,    lifecycle_faults, template_faults };
 
 static const struct fault *find(const char *name)
 {

@@ -2,10 +2,7 @@
 #include "common/json.h"
 #include "faults/layer.h"
 
-/* A line of Python that leaves no name behind. `shell` is IPython's. */
-#define PYTHON(code) "exec('''" code "''', {'shell': get_ipython()})\n"
-
-static void prefix_code(struct tap *tap)
+void prefix_code(struct tap *tap)
 {
     tap->request.code = text_join(tap->arena, str_from(tap->layer->fault->to), tap->request.code);
 }
@@ -16,7 +13,7 @@ static void prefix_after_restart(struct tap *tap)
         prefix_code(tap);
 }
 
-static void replace_in_code(struct tap *tap)
+void replace_in_code(struct tap *tap)
 {
     const struct fault *fault = tap->layer->fault;
 

@@ -41,7 +41,7 @@ struct fault {
 
 /* Each ends with an empty row. */
 extern const struct fault request_faults[], kernel_faults[], event_faults[], wire_faults[],
-    lifecycle_faults[];
+    lifecycle_faults[], template_faults[];
 
 struct layer {
     const struct fault *fault;
@@ -91,6 +91,13 @@ void tap_emit(struct tap *tap, struct cell_event event);
 void tap_hold(struct tap *tap, uint64_t ms);
 /* Restarts the context that the cell is in. */
 void tap_restart(struct tap *tap);
+
+/* Hooks for `cell`. One puts the row's `to` before the code; the other puts it in place of each `from`. */
+void prefix_code(struct tap *tap);
+void replace_in_code(struct tap *tap);
+
+/* A line of Python that leaves no name behind. `shell` is IPython's. */
+#define PYTHON(code) "exec('''" code "''', {'shell': get_ipython()})\n"
 
 /* One request and its answer on their way through a layer. */
 struct exchange {

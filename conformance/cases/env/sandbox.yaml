@@ -24,6 +24,15 @@ steps:
   - restart_context:
   - run: {row: show}
     expect: {clause: ENV-SANDBOX-KEPT, stdout: {same_as: later}, harm: lost}
+  - dialects: {row: per-call}    # a context's first cell, in which an agent may set both kinds
+    steps:
+      - {create_context: {}, name: fresh}
+      - run: {code: {row: show}, context: fresh, envs: {HUE: red}}
+        expect: {clause: ENV-SANDBOX-OVERRIDE, stdout: "red\n", harm: wrong}
+      - run: {code: {row: show}, context: fresh}
+        expect:
+          - {clause: ENV-SANDBOX-OVERRIDE, stdout: {same_as: later}}
+          - {clause: ENV-SANDBOX-OVERRIDE, stdout: {not_contains: red}, harm: leak}
 ---
 id: env/sandbox-after-mishaps
 title: A sandbox's variables survive a bad first cell, a dead kernel and a restart of the default context

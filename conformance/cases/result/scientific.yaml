@@ -125,3 +125,64 @@ needs: [scientific]
 steps:
   - run: from PIL import Image; Image.new("RGB", (2, 2), "teal")
     expect: {results: [{is_main: true, png: {starts_with: iVBORw0KGgo}}], harm: lost}
+---
+id: result/dates
+title: Dates and times arrive as they are, with no zone added or dropped
+clauses: [RESULT-DATES, RESULT-DATES-ANY]
+catches: [dates-as-utc]
+needs: [scientific]
+steps:
+  - run: import datetime, pandas as pd
+  - run: 'pd.DataFrame({"at": [pd.Timestamp("2020-01-02")]})'
+    expect:
+      - {results: [{data: {at: ["2020-01-02T00:00:00"]}}]}
+      - {results: &no-zone {not_contains: {data: {at: {contains: &zoned {regex: 'T.*[Z+-]'}}}}}, harm: wrong}
+  - run: 'pd.DataFrame({"at": [pd.Timestamp("2020-01-02 03:04:05.678901")]})'
+    expect:
+      - {results: [{data: {at: ["2020-01-02T03:04:05.678901"]}}]}
+      - {results: *no-zone, harm: wrong}
+  - run: 'pd.DataFrame({"at": [pd.Timestamp("2020-01-02 03:04:05+02:00")]})'
+    expect: {results: [{data: {at: ["2020-01-02T03:04:05+02:00"]}}]}
+  - run: 'pd.DataFrame({"at": [datetime.date(2020, 1, 2)]})'
+    expect: {clause: RESULT-DATES-ANY, outcome: ok, results: [{data: {at: ["2020-01-02"]}}]}
+  - run: 'pd.DataFrame({"at": [datetime.datetime(2020, 1, 2, 3, 4, 5), "never"]})'
+    expect:
+      - {clause: RESULT-DATES-ANY, outcome: ok, results: [{data: {at: ["2020-01-02T03:04:05", never]}}]}
+      - {clause: RESULT-DATES-ANY, outcome: ok, results: *no-zone, harm: wrong}
+  - run: "[datetime.datetime(2020, 1, 2, 3, 4, 5)]"
+    contracts: e2b
+    expect:
+      - {clause: RESULT-DATES-ANY, outcome: ok, results: [{json: ["2020-01-02T03:04:05"]}]}
+      - {clause: RESULT-DATES-ANY, outcome: ok, results: {not_contains: {json: {contains: *zoned}}}, harm: wrong}
+---
+id: result/shown-once
+title: An image or a figure that a cell shows or saves arrives once
+clauses: [RESULT-IMAGE-SHOWN, RESULT-IMAGE-SAVED]
+catches: [display-twice, saved-image-hidden]
+needs: [scientific]
+steps:
+  - run: from PIL import Image; image = Image.new("RGB", (2, 2), "teal")
+  - run: image.show()
+    expect:
+      - {results: [&picture {is_main: false, png: {starts_with: iVBORw0KGgo}}]}
+      - {results: {contains: {png: {absent: false}}}, harm: lost}
+  - run: image.convert("RGBA").show(); image.convert("L").show()
+    expect: {results: [*picture, *picture]}
+  - run: |
+      import matplotlib.pyplot as plt, numpy as np
+      x = np.arange(3)
+      plt.plot(x)
+      plt.show()
+      x
+    expect:
+      - results:
+          - {is_main: false, png: {starts_with: iVBORw0KGgo}, text: {contains: Figure}}
+          - {is_main: true, text: "array([0, 1, 2])"}
+      - {results: {contains: {png: {absent: false}}}, harm: lost}
+  - run: |
+      import os, tempfile
+      with tempfile.TemporaryDirectory() as folder:
+          image.save(folder + "/teal.png")
+          print(os.listdir(folder))
+    contracts: e2b
+    expect: {clause: RESULT-IMAGE-SAVED, outcome: ok, results: [*picture], stdout: "['teal.png']\n"}

@@ -109,6 +109,21 @@ steps:
           svg: <svg/>
           pdf: cGRm
       harm: lost
+  - run: 'display({"text/latex": "$x$"}, raw=True)'
+    expect:
+      results:
+        - latex: $x$
+          text: &none {absent: true}
+          html: *none
+          markdown: *none
+          json: *none
+          javascript: *none
+          png: *none
+          jpeg: *none
+          svg: *none
+          pdf: *none
+          chart: *none
+          data: *none
 ---
 id: result/repr-methods
 title: An object's own rich representations are its main result
@@ -157,13 +172,57 @@ steps:
 ---
 id: result/dict-and-list-as-json
 title: A dict or a list also arrives as JSON
-clauses: [RESULT-JSON]
+clauses: [RESULT-JSON, RESULT-JSON-KEYS, RESULT-JSON-NUMPY]
+catches: [json-dropped]
 needs: [scientific]
 steps:
   - run: '{"a": [1, 2], "b": "text"}'
     expect: {results: [{json: {a: [1, 2], b: text}}]}
   - run: "[1, 2]"
     expect: {results: [{json: [1, 2]}]}
+  - run: "{1: 2}"
+    expect: {clause: RESULT-JSON-KEYS, results: [{json: {"1": 2}}]}
+  - run: "[{2.5: 1, False: 2, None: {7: 3}}]"
+    expect: {clause: RESULT-JSON-KEYS, results: [{json: [{"2.5": 1, "false": 2, "null": {"7": 3}}]}]}
+  - run: "import datetime; {datetime.date(2020, 1, 2): 3}"
+    expect: {clause: RESULT-JSON-KEYS, results: [{json: {2020-01-02: 3}}]}
+  - run: import numpy as np; [np.True_]
+    expect: {clause: RESULT-JSON-NUMPY, results: [{json: [true]}]}
+  - run: 'import numpy as np; {"n": np.int64(1), "x": np.float32(0.5), "rows": np.array([[1, 2], [3, 4]])}'
+    expect: {clause: RESULT-JSON-NUMPY, results: [{json: {n: 1, x: 0.5, rows: [[1, 2], [3, 4]]}}]}
+  - run: import numpy as np; [np.datetime64("2020-01-02T03:04:05"), np.datetime64("2020-01-02T03:04:05", "ns")]
+    expect:
+      clause: RESULT-JSON-NUMPY
+      results: [{json: {length: 2, every: {regex: '^2020-01-02T03:04:05(\.0+)?$'}}}]
+---
+id: result/containers-beyond-json
+title: A container that JSON cannot hold arrives as text
+clauses: [RESULT-CONTAINER]
+catches: [json-strict]
+steps:
+  - {run: "[object]", expect: {text: {contains: object}, stderr: ""}}
+  - {run: "{'set': {7}}", expect: {text: "{'set': {7}}"}}
+  - {run: "[b'7', 7j]", expect: {text: "[b'7', 7j]"}}
+  - {run: "{(1, 2): 3}", expect: {text: "{(1, 2): 3}"}}
+  - {run: "[2**70]", expect: {text: "[1180591620717411303424]"}}
+  - {run: "[float('nan'), float('inf')]", expect: {text: "[nan, inf]"}}
+  - {run: "loop = [7]; loop.append(loop); loop", expect: {text: "[7, [...]]"}}
+  - {run: "display([range(7)])", expect: {results: [{is_main: false, text: "[range(0, 7)]"}]}}
+---
+id: result/objects-beyond-json
+title: An array or object that JSON cannot hold arrives as text
+clauses: [RESULT-CONTAINER]
+language: javascript
+steps:
+  # Stock Deno loses a value now and then, which result/never-late is there to find.
+  - {run: "[Math.max, 7n]", until: true, within_ms: 5000, expect: {text: {contains: [max, 7n]}}}
+  - {run: "new Map([[7, new Set([8])]])", until: true, within_ms: 5000, expect: {text: {regex: Map.*7.*Set.*8}}}
+  - {run: "new Uint8Array([7, 8])", until: true, within_ms: 5000, expect: {text: {contains: "7, 8"}}}
+  - {run: "[new Date(1)]", until: true, within_ms: 5000, expect: {text: {contains: "1970-01-01T00:00:00.001Z"}}}
+  - run: var loop = [7]; loop.push(loop); loop
+    until: true
+    within_ms: 5000
+    expect: {text: {contains: Circular}}
 ---
 id: result/long-list
 title: A list of 2,000 items is shown in full

@@ -29,6 +29,7 @@ static const char *const feature_names[] = {
     "few-connections",
     "sidecar",
     "user-account",
+    "cors",
     NULL,
 };
 

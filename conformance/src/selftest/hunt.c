@@ -19,6 +19,7 @@ static const struct target_options wire_settings[] = {
     { .dialect = "http", .contract = "cube" },
     { .dialect = "grpc", .emulate = "0.2" },
     { .dialect = "grpc", .emulate = "0.1" },
+    { .dialect = "http", .image = "poly-prestart" },
 };
 
 /* A target without a fault, opened when it is first wanted. */

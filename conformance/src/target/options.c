@@ -9,7 +9,8 @@
 const char target_flags_help[] =
     "  --contract NAME       judge by rayito-0.1, rayito-0.2, rayito-0.3, e2b or cube\n"
     "  --dialect grpc|http   the reference agent in one dialect only\n"
-    "  --image NAME|FILE     the reference agent's image: poly, base, poly-cold or poly-stock\n"
+    "  --image NAME|FILE     the reference agent's image: poly, base, poly-cold, poly-prestart or "
+    "poly-stock\n"
     "  --emulate NAME        the reference agent as 0.1, 0.2, e2b or cube\n"
     "  --fault NAME          make the reference agent, or a driver, misbehave; may be repeated\n"
     "  --feature NAME        declare a further feature, such as network; may be repeated\n"

@@ -8,6 +8,9 @@
 
 enum { MAX_SANDBOXES = 16 };
 
+/* The web page that the cases of the feature `cors` speak for. */
+#define CASES_ORIGIN "https://cellcheck.invalid"
+
 bool is_driver_fault(const char *fault)
 {
     return str_starts(str_from(fault), "driver-");
@@ -51,6 +54,7 @@ const char **reference_command(struct sandbox *sandbox, const struct sandbox_spe
 
     PUSH(line.words, line.count) = arena_adopt(arena, path_program("cellcheck-agent"));
     add_flag(&line, target->dialect == DIALECT_GRPC ? "--grpc" : "--http", "127.0.0.1:0");
+    add_flag(&line, "--allow-origin", target->dialect == DIALECT_HTTP ? CASES_ORIGIN : NULL);
     add_flag(&line, "--hooks", hooks ? "127.0.0.1:0" : NULL);
     add_flag(&line, "--image", spec->image ? spec->image : options->image);
     add_flag(&line, "--emulate", spec->emulate ? spec->emulate : options->emulate);
@@ -76,7 +80,7 @@ const char **reference_command(struct sandbox *sandbox, const struct sandbox_spe
 /* The pinned kernels come with the scientific stack; a system's own ipykernel need not. */
 static bool has_pinned_kernels(const struct target *target)
 {
-    return names_have(YAML_KEYS("poly", "base", "poly-cold", "poly-stock"), target->image) &&
+    return names_have(YAML_KEYS("poly", "base", "poly-cold", "poly-prestart", "poly-stock"), target->image) &&
            access(arena_adopt(target->arena, path_home("kernels/bin/python")), X_OK) == 0;
 }
 
@@ -87,7 +91,7 @@ static void note_features(struct target *target, const struct contract *contract
     const char *const *own = target->dialect == DIALECT_GRPC
                                  ? YAML_KEYS("commands", "token", "journal", "sandbox-envs", "hooks", "pause",
                                              "snapshot", "sidecar")
-                                 : YAML_KEYS("commands", "token", "journal", "sandbox-envs", "envd");
+                                 : YAML_KEYS("commands", "token", "journal", "sandbox-envs", "envd", "cors");
     struct line features = { 0 };
 
     /* An emulation lacks the image's newer languages, which is a failure only by another contract. */
@@ -104,6 +108,8 @@ static void note_features(struct target *target, const struct contract *contract
         PUSH(features.words, features.count) = "scientific";
         PUSH(features.words, features.count) = "warm-stack";
     }
+    if (strcmp(target->image, "poly-prestart") == 0)
+        PUSH(features.words, features.count) = "prestarted-javascript";
     PUSH(features.words, features.count) = NULL;
     target->features = arena_adopt(target->arena, features.words);
 }

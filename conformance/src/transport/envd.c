@@ -32,6 +32,7 @@ static const struct mode {
     { .name = "garbage", .status = 200, .body = "<html>not JSON</html>" },
     { .name = "null", .status = 200, .body = "null" },
     { .name = "array", .status = 200, .body = "[1]" },
+    { .name = "number", .status = 200, .body = "{\"HUE\":1}" },
     { .name = "unauthorized", .status = 401, .body = "{\"code\":401,\"message\":\"unauthorized access\"}" },
     { .name = "error", .status = 500, .body = "{\"code\":500,\"message\":\"internal error\"}" },
 };

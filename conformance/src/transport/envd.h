@@ -6,6 +6,7 @@
  *   hang          no answer ever comes
  *   garbage       200 and a body that is not JSON
  *   null, array   200 and `null`, or `[1]`
+ *   number        200 and a variable whose value is no text
  *   unauthorized  401 and {"code":401,"message":...}
  *   error         500
  */

@@ -38,11 +38,34 @@ def table(frame: Any) -> dict[str, Any] | None:
 
 
 def jsonable(value: Any) -> Any:
-    def from_numpy(item: Any) -> Any:
-        return item.tolist()
+    """A list or dict as JSON holds it. None if it cannot, or if two keys would become one."""
+
+    def native(item: Any) -> Any:
+        if not hasattr(item, "isoformat") and getattr(getattr(item, "dtype", None), "kind", None) == "M":
+            return item.astype(str).tolist()  # numpy would give nanoseconds as a bare number
+        return plain(item) if hasattr(item, "isoformat") else item.tolist()
+
+    def members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(found := dict(pairs)) < len(pairs):
+            raise ValueError("two keys have the same text")
+        return found
+
+    def with_plain_keys(item: Any) -> Any:
+        if isinstance(item, list | tuple):
+            return [with_plain_keys(part) for part in item]
+        if not isinstance(item, dict):
+            return item
+        return members([(plain_key(key), with_plain_keys(part)) for key, part in item.items()])
+
+    def plain_key(key: Any) -> Any:
+        return key if key is None or isinstance(key, str | int | float) else native(key)
 
     with suppress(Exception):
-        return json.loads(json.dumps(value, default=from_numpy), parse_constant=lambda _: None)
+        try:
+            text = json.dumps(value, default=native)
+        except TypeError:  # the slow way, for keys such as dates, which `default` is not asked about
+            text = json.dumps(with_plain_keys(value), default=native)
+        return json.loads(text, parse_constant=lambda _: None, object_pairs_hook=members)
     return None
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 from typing import Any
 
 from IPython.display import display
@@ -15,8 +16,9 @@ def install() -> None:
 
     @functools.wraps(save)
     def save_and_show(image: Any, fp: Any, *args: Any, **kwargs: Any) -> None:
-        # E2B's template does this; Rayito's does not.
-        if isinstance(fp, str) and os.environ.get("CELLCHECK_SHOW_SAVED_IMAGES"):
+        # E2B's SDKs expect a saved image as a result. A library's saving, as in `savefig`, is not shown.
+        from_cell = sys._getframe(1).f_globals.get("__name__") == "__main__"
+        if from_cell and isinstance(fp, str) and os.environ.get("CELLCHECK_SHOW_SAVED_IMAGES") != "0":
             display(image)
         save(image, fp, *args, **kwargs)
 
