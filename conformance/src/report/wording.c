@@ -26,10 +26,12 @@ char *finding_reach(const json_t *finding)
            tries = number_at(finding, "tries");
     struct evbuffer *out = buffer_new();
     const json_t *language;
-    size_t i;
+    size_t included = json_array_size(json_object_get(finding, "includes")), i;
 
-    evbuffer_add_printf(out, "%.*s, %s; %.0f case%s", (int)strcspn(id, "/"), id, level_of(finding), cases,
-                        cases == 1 ? "" : "s");
+    evbuffer_add_printf(out, "%.*s", (int)strcspn(id, "/"), id);
+    if (included > 0)
+        evbuffer_add_printf(out, " and %zu more that follow%s from it", included, included == 1 ? "s" : "");
+    evbuffer_add_printf(out, ", %s; %.0f case%s", level_of(finding), cases, cases == 1 ? "" : "s");
     json_array_foreach(json_object_get(finding, "languages"), i, language)
         evbuffer_add_printf(out, "%s%s", i ? ", " : " in ", json_str(language).ptr);
     if (failed < tries)

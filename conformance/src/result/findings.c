@@ -8,7 +8,7 @@
 struct group {
     const struct sighting *example;
     json_t *cases, *languages, *dialects, *includes; /* sets */
-    json_int_t failed, tries;                        /* of its own failures */
+    size_t elsewhere; /* further cases that showed the same anomaly */
     bool must, known;
     size_t turn; /* its place among those of its harm */
 };
@@ -40,15 +40,16 @@ static void add_sighting(struct group *group, const struct sighting *sighting)
     set_add(group->cases, json_get_str(sighting->entry, "id"));
     set_add(group->languages, json_get_str(sighting->entry, "language"));
     set_add(group->dialects, json_get_str(sighting->entry, "dialect"));
+    if ((uint32_t)count_at(sighting->failure, "elsewhere") > group->elsewhere)
+        group->elsewhere = (uint32_t)count_at(sighting->failure, "elsewhere");
     group->must |= failure_is_must(sighting->failure);
     group->known &= json_is_true(json_object_get(sighting->failure, "known")) ||
                     str_is(json_get_str(sighting->entry, "verdict"), "known");
     if (strcmp(sighting->finding, group->example->finding) != 0) {
-        set_add(group->includes, str_from(sighting->finding));
+        if (!json_agree(sighting->failure, group->example->failure, "clause"))
+            set_add(group->includes, json_get_str(sighting->failure, "clause"));
         return;
     }
-    group->failed += count_at(sighting->failure, "failed");
-    group->tries += count_at(sighting->failure, "tries");
     if (sighting_is_plainer(sighting, group->example))
         group->example = sighting;
 }
@@ -56,6 +57,11 @@ static void add_sighting(struct group *group, const struct sighting *sighting)
 static enum harm harm_of(const struct group *group)
 {
     return failure_harm(group->example->failure);
+}
+
+static size_t reach_of(const struct group *group)
+{
+    return json_object_size(group->cases) + group->elsewhere;
 }
 
 static int order(size_t a, size_t b)
@@ -66,7 +72,7 @@ static int order(size_t a, size_t b)
 static int by_reach(const void *left, const void *right)
 {
     const struct group *a = left, *b = right;
-    int wider = order(json_object_size(b->cases), json_object_size(a->cases));
+    int wider = order(reach_of(b), reach_of(a));
 
     return wider ? wider : strcmp(a->example->finding, b->example->finding);
 }
@@ -103,7 +109,7 @@ static json_t *describe(const json_t *result, const struct group *group)
     const json_t *entry = group->example->entry, *failure = group->example->failure;
     const char *clause = json_get_str(failure, "clause").ptr;
     json_t *sentence = json_incref(json_object_get(failure, "sentence"));
-    json_int_t reach = (json_int_t)json_object_size(group->cases);
+    json_int_t reach = (json_int_t)reach_of(group);
 
     /* Format 1 has no sentences. */
     if (!sentence)
@@ -115,8 +121,8 @@ static json_t *describe(const json_t *result, const struct group *group)
         "{s:s, s:o, s:O*, s:s, s:b, s:I, s:o, s:o, s:I, s:I, s:o, s:O*, s:O*, s:O*, s:O*, s:O*, s:O*}", "id",
         group->example->finding, "sentence", sentence, "harm", json_object_get(failure, "harm"), "level",
         group->must ? "must" : "should", "known", group->known, "cases", reach, "languages",
-        set_to_list(group->languages), "dialects", set_to_list(group->dialects), "failed", group->failed,
-        "tries", group->tries, "includes", set_to_list(group->includes), "case", json_object_get(entry, "id"),
+        set_to_list(group->languages), "dialects", set_to_list(group->dialects), "failed", count_at(failure, "failed"),
+        "tries", count_at(failure, "tries"), "includes", set_to_list(group->includes), "case", json_object_get(entry, "id"),
         "step", json_object_get(failure, "step"), "field", json_object_get(failure, "field"), "expected",
         json_object_get(failure, "expected"), "observed", json_object_get(failure, "observed"), "rerun",
         json_object_get(entry, "rerun")));

@@ -47,9 +47,8 @@ static void count_as_judged(json_t *entry, const json_t *failure)
         json_object_del(entry, "unjudged");
 }
 
-bool blind_give_back(const json_t *result, json_t *entry)
+void blind_give_back(const json_t *result, json_t *entry)
 {
-    bool any = false;
     json_t *failure;
     size_t i;
 
@@ -59,7 +58,5 @@ bool blind_give_back(const json_t *result, json_t *entry)
         json_object_update(failure, json_object_get(failure, "hides"));
         json_object_del(failure, "hides");
         count_as_judged(entry, failure);
-        any = true;
     }
-    return any;
 }

@@ -9,5 +9,5 @@
 /* Whether another try might let the case make that check. */
 bool blind_may_see(const json_t *result, const json_t *entry);
 /* Output that is missing every time, in a language that loses none at random, is the fault of what the case
- * does. Charges such failures to the check's own clause, and says whether there were any. */
-bool blind_give_back(const json_t *result, json_t *entry);
+ * does. Charges such failures to the check's own clause. */
+void blind_give_back(const json_t *result, json_t *entry);

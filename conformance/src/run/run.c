@@ -2,6 +2,7 @@
 
 #include "common/clock.h"
 #include "run/blind.h"
+#include "run/once.h"
 #include "run/retry.h"
 #include "run/schedule.h"
 #include "target/interrupt.h"
@@ -68,9 +69,11 @@ static void finish(const struct running *running, const struct schedule *schedul
     json_t *result = running->result, *target = json_object_get(result, "target");
     size_t sandboxes = 0;
 
-    for (size_t i = 0; i < run->plan->job_count; i++)
-        if (blind_give_back(result, running->tallies[i].entry))
-            decide(run, running->tallies[i].entry);
+    anomalies_charge_once(result);
+    for (size_t i = 0; i < run->plan->job_count; i++) {
+        blind_give_back(result, running->tallies[i].entry);
+        decide(run, running->tallies[i].entry);
+    }
     if (schedule->architecture)
         json_object_set_new(target, "arch", json_string(schedule->architecture));
     if (schedule->emulated)
