@@ -33,13 +33,27 @@ HEAD = {
 MACHINE = {"os": "Linux", "arch": "x86_64", "cpus": 2}
 
 
+def failure(clause="OWN", level="must", **more):
+    texts = dict.fromkeys(["file", "expected", "observed", "message", "sentence"], "")
+    return {**texts, "clause": clause, "level": level, "step": "1", "field": "stdout", "line": 1, **more}
+
+
+def entry(name, outcome):
+    """`outcome` is a verdict, or a list of failures."""
+    case = {"id": name, "title": "", "file": "a.yaml", "line": 1, "language": "python", "dialect": "grpc"}
+    case |= {"clauses": [], "level": "must", "elapsed_ms": 1, "rerun": ""}
+    usual = {"failed": [failure()], "warned": [failure(level="should")], "known": [failure(known=True)]}
+    if isinstance(outcome, str):
+        return case | {"verdict": outcome} | ({"failures": usual[outcome]} if outcome in usual else {})
+    grave = any(each["level"] == "must" or "harm" in each for each in outcome)
+    return case | {"verdict": "failed" if grave else "warned", "failures": outcome}
+
+
 def result(verdicts, probed=False, **more):
-    """A run with these verdicts, by case id. Its summary and status claim that all is well."""
-    case = {"title": "", "file": "a.yaml", "line": 1, "language": "python", "dialect": "grpc", "clauses": []}
-    case |= {"level": "must", "elapsed_ms": 1, "rerun": ""}
+    """A run with these cases, as for entry(). Its summary and status claim that all is well."""
     target = {
         "name": "mine",
-        "contracts": {},
+        "contracts": {"grpc": "rayito-0.3"},
         "features": {},
         "faults": [],
         "guest": False,
@@ -48,7 +62,12 @@ def result(verdicts, probed=False, **more):
     names = ["passed", "failed", "warned", "known", "not_applicable", "not_measured"]
     return {
         **HEAD,
+        "format": 2,
+        "answers": {"compatible": "yes", "harm": "none"},
+        "findings": [],
+        "sandboxes": 1,
         "strict": False,
+        "compatibility_only": False,
         "time_scale": 1,
         "repeat": 1,
         "target": {**target, "probed": probed},
@@ -58,7 +77,7 @@ def result(verdicts, probed=False, **more):
         "problems": [],
         "summary": dict.fromkeys(names, 0),
         "clauses": {},
-        "cases": [{**case, "id": name, "verdict": verdict} for name, verdict in verdicts.items()],
+        "cases": [entry(name, outcome) for name, outcome in verdicts.items()],
         **more,
     }
 

@@ -13,6 +13,13 @@ clauses:
   - {id: OWN-SHOULD, text: It should., source: here, levels: {all: should}}
   - {id: OWN-CUBE, text: Only there., source: here, levels: {cube: must}}
 """
+GOOD = 'steps: {run: print(1), expect: {stdout: "1\\n"}}'
+BAD = 'steps:\n- run: print(1)\n  expect: {stdout: "2\\n", means: it cannot count}'
+
+
+def counting(folder, name):
+    """A cell whose value is how often it has run before."""
+    return json.dumps(f"f = open({str(folder / name)!r}, 'ab', 0); f.write(b'.'); f.tell() - 1")
 
 
 class Suite:
@@ -54,6 +61,9 @@ class Suite:
 
     def result(self):
         return json.loads((self.out / "result.json").read_text())
+
+    def findings(self):
+        return [finding["id"] for finding in self.result()["findings"]]
 
     def verdicts(self):
         return {case["id"].removeprefix("own/"): case["verdict"] for case in self.result()["cases"]}

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from documents import result
+from documents import failure, result
 from programs import cellcheck
 
 GOOD = {"a/one": "passed", "a/two": "passed"}
@@ -13,13 +13,13 @@ GOOD = {"a/one": "passed", "a/two": "passed"}
     ("then", "now", "policy", "status", "words"),
     [
         ("passed", "passed", None, 0, "2 passed"),
-        ("passed", "failed", None, 1, "a/two (grpc) newly fails"),
-        ("passed", "warned", None, 1, "newly fails"),
+        ("passed", "failed", None, 1, "new: OWN:  (a/two, step 1, stdout)"),
+        ("passed", "warned", None, 1, "new: OWN"),
         ("warned", "warned", None, 0, "1 warned"),
         ("passed", "known", None, 0, "has become a known failure"),
-        ("failed", "failed", None, 0, "as in the baseline"),
+        ("failed", "failed", None, 0, "the baseline has too: 1"),
         ("failed", "failed", "cases: {allow_old_failures: false}", 1, "as in the baseline"),
-        (None, "failed", None, 1, "a/two (grpc) fails"),
+        (None, "failed", None, 1, "new: OWN"),
         ("passed", "not_measured", None, 3, "was not measured"),
         ("passed", "not_applicable", None, 3, "no longer applies"),
         ("passed", None, None, 3, "has vanished"),
@@ -45,6 +45,9 @@ def test_a_case_against_its_baseline(gate, then, now, policy, status, words):
         (result(GOOD, partial={}), 3, "partial"),
         (result(GOOD, probed=True), 3, "probed"),
         (result(GOOD, plan={"count": 3, "hash": "0"}), 3, "2 of 3 planned"),
+        (result(GOOD, cases=[result(GOOD)["cases"][0]] * 2), 3, "more than once"),
+        (result(GOOD, format=1), 0, "Harm not judged"),
+        (result({"a/one": [failure(level="should", harm="leak")]}), 1, "OWN/leak"),
         (result(GOOD, problems=["a known failure is stale"]), 1, "stale"),
         (result({"a/one": "not_applicable"}), 3, "no case ran"),
     ],
@@ -54,23 +57,55 @@ def test_only_a_whole_run_passes(gate, document, status, words):
     assert (got, words in said) == (status, True), said
 
 
-@pytest.mark.parametrize(("clause", "status"), [("OLD", 0), ("NEW", 1)])
-def test_an_old_warning_does_not_cover_a_new_one(gate, clause, status):
-    def warned_for(name):
-        document = result({"a/one": "warned"})
-        texts = dict.fromkeys(["step", "file", "field", "expected", "observed", "message"], "")
-        document["cases"][0]["failures"] = [{**texts, "clause": name, "level": "should", "line": 1}]
-        return {"result": document}
-
-    assert gate(warned_for(clause), warned_for("OLD"))[0] == status
+HANG, MILD = failure(level="should", harm="hang"), failure(level="should")
+STEADY, RARE = {"failed": 5, "tries": 5}, {"failed": 1, "tries": 5}
 
 
-def test_a_partial_baseline_is_refused(gate):
-    assert gate({"result": result(GOOD)}, {"result": result(GOOD, partial={"skip": ["b/*"]})})[0] == 3
+@pytest.mark.parametrize(
+    ("then", "now", "status"),
+    [
+        # An old failure hides no other clause, step, field or harm.
+        ({"a": [MILD]}, {"a": [MILD]}, 0),
+        ({"a": [MILD]}, {"a": [MILD, MILD | {"clause": "NEW"}]}, 1),
+        ({"a": [MILD]}, {"a": [MILD, MILD | {"step": "2"}]}, 1),
+        ({"a": [MILD]}, {"a": [MILD, MILD | {"field": "stderr"}]}, 1),
+        ({"a": [MILD]}, {"a": [HANG]}, 1),
+        # A fault that comes and goes may land on another case, but a steady one may not spread.
+        ({"a": [HANG | STEADY]}, {"b": [HANG | RARE]}, 0),
+        ({"a": [HANG | RARE]}, {"b": [HANG | STEADY]}, 0),
+        ({"a": [HANG | STEADY]}, {"a": [HANG], "b": [HANG | STEADY]}, 1),
+        # What is new and rare stops a release if it does harm.
+        ({}, {"a": [HANG | RARE]}, 1),
+        ({}, {"a": [MILD | RARE]}, 0),
+    ],
+)
+def test_old_and_new_failures_are_told_apart(gate, then, now, status):
+    def run_with(failures):
+        return {"result": result({"a": "passed", "b": "passed"} | failures)}
+
+    got, said = gate(run_with(now), run_with(then))
+    assert got == status, said
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"partial": {"skip": ["b/*"]}}, "--skip"),
+        ({"time_scale": 5}, "--time-scale"),
+        ({"repeat": 3}, "--repeat"),
+    ],
+)
+def test_an_unlike_baseline_is_refused(gate, change, words):
+    status, said = gate({"result": result(GOOD)}, {"result": result(GOOD, **change)})
+    assert (status, words in said) == (3, True), said
+
+
+def test_a_baseline_of_format_1_covers_its_failures_whatever_their_harm(gate):
+    assert gate({"result": result({"a": [HANG]})}, {"result": result({"a": [MILD]}, format=1)})[0] == 0
 
 
 def test_many_failures_take_few_lines(gate):
-    status, said = gate({"result": result({f"a/{n}\x1b[2J": "failed" for n in range(100)})})
+    status, said = gate({"result": result({f"a/{n}\x1b[2J": [failure(f"C{n}")] for n in range(100)})})
     assert status == 1 and "and 92 more" in said and "\x1b" not in said
     assert len(said.splitlines()) < 15
 
@@ -81,7 +116,7 @@ def test_many_failures_take_few_lines(gate):
         (None, "has neither"),
         (json.dumps(result(GOOD))[:-20], "result.json:1"),
         ('{"format": 1}', "damaged"),
-        ('{"format": 2}', "later cellcheck"),
+        ('{"format": 3}', "later cellcheck"),
         ("[]", "no format"),
     ],
 )

@@ -42,7 +42,7 @@ def test_merged_shards_are_the_whole_run(runs, tmp_path):
     assert cellcheck("report", runs / "3", runs / "1", runs / "2", "--out", tmp_path).returncode == 0
     whole, merged = load(runs / "whole", "result"), load(tmp_path, "result")
     assert verdicts(merged) == verdicts(whole)
-    for key in ("summary", "exit_status", "partial", "clauses"):
+    for key in ("answers", "findings", "summary", "exit_status", "partial", "clauses"):
         assert merged[key] == whole[key]
 
 
@@ -55,7 +55,16 @@ def test_a_missing_or_repeated_shard_is_an_error(runs, tmp_path, shards, words):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("change", [{"strict": True}, {"plan": {"count": 6, "hash": "other"}}, {"cases": []}])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"strict": True},
+        {"time_scale": 5},
+        {"repeat": 2},
+        {"plan": {"count": 6, "hash": "other"}},
+        {"cases": []},
+    ],
+)
 def test_a_shard_of_another_run_is_an_error(runs, tmp_path, change):
     other = save(tmp_path / "2", result=load(runs / "2", "result") | change)
     assert cellcheck("report", runs / "1", other, runs / "3", "--out", tmp_path / "out").returncode == 2
@@ -80,7 +89,11 @@ def test_tap_has_no_test_that_a_target_wrote(runs):
 
 def test_markdown_keeps_output_as_text(runs):
     text = (runs / "whole/report.md").read_text()
-    assert text.startswith("## Does not conform") and "onerror" in text and "\x1b" not in text
+    assert (
+        "**Not compatible with rayito-0.3. No harm found.**" in text
+        and "onerror" in text
+        and "\x1b" not in text
+    )
     prose = [line for line in text.splitlines() if not line.startswith("    ")]
     assert re.findall(r"(?<!\\)</?(\w+)", "\n".join(prose)) == ["details", "summary", "summary", "details"]
 
@@ -90,7 +103,7 @@ def test_an_empty_run_is_green_in_no_format(tmp_path):
     assert cellcheck("report", empty, "--out", tmp_path).returncode == 0
     assert ElementTree.parse(tmp_path / "junit.xml").find("testsuite").get("errors") == "1"
     assert "\nnot ok" in (tmp_path / "result.tap").read_text()
-    assert "Not fully measured" in (tmp_path / "report.md").read_text()
+    assert "not fully measured" in (tmp_path / "report.md").read_text()
 
 
 def tags(page):
@@ -117,7 +130,10 @@ def test_a_browser_shows_targets_side_by_side(runs, tmp_path):
     command = ["chromium", *flags, (tmp_path / "report.html").as_uri()]
     page = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     shown = page.rpartition("<main")[2]
-    assert re.findall("<h1[^>]*>(.*?)</h1>", shown) == ["Does not conform", "Conforms"]
+    assert [title.split(" with ")[0] for title in re.findall("<h1[^>]*>(.*?)</h1>", shown)] == [
+        "Not compatible",
+        "Compatible",
+    ]
     assert "&lt;b&gt;A case&lt;/b&gt;" in shown and "img" not in tags(shown)
     assert tags(shown).count("circle") == 5
 

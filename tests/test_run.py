@@ -1,4 +1,4 @@
-"""Verdicts, exit statuses, known failures, repeats and shards of `cellcheck run`."""
+"""Verdicts, exit statuses, repeats and shards of `cellcheck run`."""
 
 import json
 import re
@@ -6,11 +6,8 @@ import socket
 import subprocess
 
 import pytest
-import yaml
+from own_cases import BAD, GOOD
 from programs import cellcheck
-
-GOOD = 'steps: {run: print(1), expect: {stdout: "1\\n"}}'
-BAD = 'steps:\n- run: print(1)\n  expect: {stdout: "2\\n", means: it cannot count}'
 
 
 def test_a_failure_tells_its_whole_story(suite, agent):
@@ -75,9 +72,8 @@ def test_steps_overlap_and_a_silent_target_cannot_hang_the_run(suite, agent):
         """,
     )
     suite.add("silent", f"steps: {{run: {sleep}, within_ms: 300}}")
-    suite.add(
-        "behind", f"steps: [{{run: {sleep}, background: output}}, {{health: , expect: {{outcome: broken}}}}]"
-    )
+    control = "{health: , expect: {outcome: broken, control: true}}"
+    suite.add("behind", f"steps: [{{run: {sleep}, background: output}}, {control}]")
     suite.run(suite.attach(agent))
     assert suite.verdicts() == {"cancelled": "passed", "silent": "failed", "behind": "failed"}
 
@@ -85,7 +81,7 @@ def test_steps_overlap_and_a_silent_target_cannot_hang_the_run(suite, agent):
 def test_an_old_agent_is_told_that_it_ignored_the_language():
     ran = cellcheck("run", "--emulate", "0.1", "--contract", "rayito-0.3", "--filter", "language/*")
     assert ran.returncode == 1
-    assert "the language was ignored" in ran.stdout
+    assert "A cell's language is ignored" in ran.stdout
 
 
 def test_nothing_measured_is_not_green(suite, agent):
@@ -116,6 +112,9 @@ def test_a_misspelt_key_leaves_no_old_result(suite, agent):
     ("flags", "message"),
     [
         ("run --stirct", "did you mean --strict"),
+        ("run --strict --compatibility-only", "either --strict or"),
+        ("run --baseline /no/such", "has no result.json"),
+        ("run --known no-such", "no-such: No such file"),
         ("run --shard 4/3", "--shard takes I/N"),
         ("run --jobs 0", "--jobs takes a whole number"),
         ("run --time-scale nan", "--time-scale takes a number"),
@@ -146,38 +145,11 @@ def test_list_and_explain(suite):
     assert GOOD in cellcheck("explain", "own/good", *own).stdout
 
 
-def test_known_failures_cannot_rot(suite, agent):
-    suite.add("bad", BAD)
-    target, known = suite.attach(agent), suite.folder / "known.yaml"
-    assert suite.run(target, "--write-known", known).returncode == 1
-    written = yaml.safe_load(known.read_text())
-    assert [(each["case"], each["dialect"], each["fails"]) for each in written["known"]] == [
-        ("own/bad", "grpc", ["OWN-MUST:stdout"])
-    ]
-    written["known"][0]["reason"] = "ours: café"
-    known.write_text(yaml.safe_dump(written))
-    assert suite.run(target, "--known", known, "--write-known", known).returncode == 0
-    assert suite.verdicts() == {"bad": "known"}
-    assert yaml.safe_load(known.read_text()) == written
-
-    for body, complaint in [("steps: {run: 1/0}", "fails in another way"), (GOOD, "is stale")]:
-        suite.add("bad", body)
-        ran = suite.run(target, "--known", known)
-        assert ran.returncode == 1
-        assert complaint in ran.stdout
-    (suite.cases / "bad.yaml").unlink()
-    suite.add("good", GOOD)
-    ran = suite.run(target, "--known", known, "--write-known", known)
-    assert ran.returncode == 1
-    assert "matches no case" in ran.stdout
-    assert suite.run(target, "--known", known).returncode == 0
-
-
 def test_a_flaky_case_never_passes(suite, agent, tmp_path):
     suite.add("flaky", f"steps: {{run: \"import os; os.mkdir('{tmp_path}/once')\"}}")
     ran = suite.run(suite.attach(agent), "--repeat", 3)
     assert ran.returncode == 1
-    assert "passed 1 of 3 times" in ran.stdout
+    assert "intermittent, 2 of 3 tries" in ran.stdout
     assert suite.result()["cases"][0]["flaky"]
 
 

@@ -17,3 +17,5 @@ def test_a_stored_result_opens_whole(path, tmp_path):
     done = cellcheck("report", path.parent, "--out", tmp_path)
     assert done.returncode == 0, done.stderr
     assert json.loads((tmp_path / path.name).read_bytes()) == stored
+    if path.stem == "result" and stored["format"] == 1:
+        assert "Harm not judged" in done.stdout and "No harm" not in (tmp_path / "report.md").read_text()

@@ -8,7 +8,7 @@
 struct group {
     const struct sighting *example;
     json_t *cases, *languages, *dialects, *includes; /* sets */
-    size_t elsewhere; /* further cases that showed the same anomaly */
+    size_t elsewhere;                                /* further cases that showed the same anomaly */
     bool must, known;
     size_t turn; /* its place among those of its harm */
 };
@@ -121,9 +121,10 @@ static json_t *describe(const json_t *result, const struct group *group)
         "{s:s, s:o, s:O*, s:s, s:b, s:I, s:o, s:o, s:I, s:I, s:o, s:O*, s:O*, s:O*, s:O*, s:O*, s:O*}", "id",
         group->example->finding, "sentence", sentence, "harm", json_object_get(failure, "harm"), "level",
         group->must ? "must" : "should", "known", group->known, "cases", reach, "languages",
-        set_to_list(group->languages), "dialects", set_to_list(group->dialects), "failed", count_at(failure, "failed"),
-        "tries", count_at(failure, "tries"), "includes", set_to_list(group->includes), "case", json_object_get(entry, "id"),
-        "step", json_object_get(failure, "step"), "field", json_object_get(failure, "field"), "expected",
+        set_to_list(group->languages), "dialects", set_to_list(group->dialects), "failed",
+        count_at(failure, "failed"), "tries", count_at(failure, "tries"), "includes",
+        set_to_list(group->includes), "case", json_object_get(entry, "id"), "step",
+        json_object_get(failure, "step"), "field", json_object_get(failure, "field"), "expected",
         json_object_get(failure, "expected"), "observed", json_object_get(failure, "observed"), "rerun",
         json_object_get(entry, "rerun")));
 }

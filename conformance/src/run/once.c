@@ -8,7 +8,8 @@
 
 static bool is_same(const struct sighting *a, const struct sighting *b)
 {
-    return failure_is_anomaly(a->failure) && strcmp(a->finding, b->finding) == 0 && json_agree(a->entry, b->entry, "dialect");
+    return failure_is_anomaly(a->failure) && strcmp(a->finding, b->finding) == 0 &&
+           json_agree(a->entry, b->entry, "dialect");
 }
 
 static void take_out(json_t *entry, const json_t *failure)

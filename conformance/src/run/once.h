@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
-/* Leaves each finding that is an anomaly in its plainest case of each dialect, with the number of others that showed
- * it as `elsewhere`. It takes the finding from those others, whose verdicts the caller decides again. */
+/* Leaves each finding that is an anomaly in its plainest case of each dialect, with the number of others that
+ * showed it as `elsewhere`. It takes the finding from those others, whose verdicts the caller decides again.
+ */
 void anomalies_charge_once(json_t *result);

@@ -24,7 +24,7 @@ struct web {
     const struct web_request *request;
     struct recorder *recorder;
     size_t header_bytes;
-    bool connected;
+    bool connected, headers_ended;
 };
 
 static void start_curl(void)
@@ -165,6 +165,8 @@ static size_t on_header(char *line, UNUSED size_t one, size_t len, void *arg)
     } else if (str_starts((struct str){ line, len }, "HTTP/")) {
         recorder_status(web->recorder, status_of(web));
         recorder_note(web->recorder, '<', "HTTP %d", status_of(web));
+    } else if (str_trim((struct str){ line, len }).len == 0) {
+        web->headers_ended = true;
     } else if (colon) {
         size_t name_len = (size_t)(colon - line);
 
@@ -245,6 +247,7 @@ bool web_request(struct web *web, const struct web_request *request, struct reco
     web->request = request;
     web->recorder = recorder;
     web->header_bytes = 0;
+    web->headers_ended = false;
     web->connected = false;
     evbuffer_drain(web->body, evbuffer_get_length(web->body));
     aim(web, address, url);
@@ -253,6 +256,11 @@ bool web_request(struct web *web, const struct web_request *request, struct reco
 
     bool answered = transfer(web, recorder);
 
+    /* curl takes this for an answer with no body. */
+    if (answered && !web->headers_ended) {
+        recorder_stop(recorder, OUTCOME_BROKEN, "the answer was cut short in its headers");
+        answered = false;
+    }
     *response = (struct web_response){ .status = status_of(web), .body = buffer_str(web->body) };
     /* Closes the connection if the transfer is unfinished: this is the hang-up. */
     curl_multi_remove_handle(web->multi, web->easy);

@@ -36,40 +36,55 @@ static const struct row rows[] = {
     { "T-MUST", RUN("{stdout: a}"), OUTCOME_OK, "a", "", .verdict = VERDICT_PASSED },
     { "T-MUST", RUN("{stdout: a}"), OUTCOME_OK, "b", "T-MUST:stdout ", .verdict = VERDICT_FAILED },
     { "T-SHOULD", RUN("{stdout: a}"), OUTCOME_OK, "b", "T-SHOULD:stdout ", .verdict = VERDICT_WARNED },
-    { "T-SHOULD", LEAK_PAIR, OUTCOME_OK, "once\n", "T-SHOULD:stdout T-SHOULD/leak:stdout ", .verdict = VERDICT_FAILED },
+    { "T-SHOULD", LEAK_PAIR, OUTCOME_OK, "once\n", "T-SHOULD:stdout T-SHOULD/leak:stdout ",
+      .verdict = VERDICT_FAILED },
     { "T-SHOULD", LEAK_PAIR, OUTCOME_OK, "other\n", "T-SHOULD:stdout ", .verdict = VERDICT_WARNED },
     { "T-SHOULD", REFUSAL_PAIR, OUTCOME_INTERNAL, "", "T-SHOULD:outcome ", .verdict = VERDICT_WARNED },
-    { "T-SHOULD", REFUSAL_PAIR, OUTCOME_OK, "", "T-SHOULD:outcome T-SHOULD/wrong:outcome ", .verdict = VERDICT_FAILED },
-    { "T-SHOULD", RUN("{stdout: a, stderr: b}"), OUTCOME_OK, "c", "T-SHOULD:stdout T-SHOULD:stderr ", .verdict = VERDICT_WARNED },
+    { "T-SHOULD", REFUSAL_PAIR, OUTCOME_OK, "", "T-SHOULD:outcome T-SHOULD/wrong:outcome ",
+      .verdict = VERDICT_FAILED },
+    { "T-SHOULD", RUN("{stdout: a, stderr: b}"), OUTCOME_OK, "c", "T-SHOULD:stdout T-SHOULD:stderr ",
+      .verdict = VERDICT_WARNED },
 
     /* A harm that could not be looked for is neither found nor ruled out. */
     { "T-SHOULD", LEAK_PAIR, OUTCOME_ERROR, "", "T-SHOULD:outcome ", .verdict = VERDICT_NOT_MEASURED },
-    { "T-SHOULD", RUN("{outcome: error, stdout: a, harm: lost}"), OUTCOME_OK, "a", "T-SHOULD:outcome ", .verdict = VERDICT_NOT_MEASURED },
-    { "T-SHOULD", RUN("{error: {name: A}, harm: wrong}"), OUTCOME_INTERNAL, "", "T-SHOULD:outcome ", .verdict = VERDICT_NOT_MEASURED },
+    { "T-SHOULD", RUN("{outcome: error, stdout: a, harm: lost}"), OUTCOME_OK, "a", "T-SHOULD:outcome ",
+      .verdict = VERDICT_NOT_MEASURED },
+    { "T-SHOULD", RUN("{error: {name: A}, harm: wrong}"), OUTCOME_INTERNAL, "", "T-SHOULD:outcome ",
+      .verdict = VERDICT_NOT_MEASURED },
 
     /* Silence is a hang, unless the case says otherwise. */
-    { "T-SHOULD", RUN("{stdout: a}"), OUTCOME_NO_ANSWER, "", "T-SHOULD/hang:outcome ", .verdict = VERDICT_FAILED, .stops = true },
-    { "T-SHOULD", RUN("{outcome: {not: ok}}"), OUTCOME_NO_ANSWER, "", "T-SHOULD/hang:outcome ", .verdict = VERDICT_FAILED, .stops = true },
-    { "T-SHOULD", RUN("{stdout: a, harm: none}"), OUTCOME_NO_ANSWER, "", "T-SHOULD:outcome ", .verdict = VERDICT_WARNED, .stops = true },
+    { "T-SHOULD", RUN("{stdout: a}"), OUTCOME_NO_ANSWER, "", "T-SHOULD/hang:outcome ",
+      .verdict = VERDICT_FAILED, .stops = true },
+    { "T-SHOULD", RUN("{outcome: {not: ok}}"), OUTCOME_NO_ANSWER, "", "T-SHOULD/hang:outcome ",
+      .verdict = VERDICT_FAILED, .stops = true },
+    { "T-SHOULD", RUN("{stdout: a, harm: none}"), OUTCOME_NO_ANSWER, "", "T-SHOULD:outcome ",
+      .verdict = VERDICT_WARNED, .stops = true },
     { "T-SHOULD", RUN("{outcome: no_answer}"), OUTCOME_NO_ANSWER, "", "", .verdict = VERDICT_PASSED },
 
     /* A case with no check never passes. */
-    { "T-MUST, T-CUBE", RUN("{clause: T-CUBE, outcome: kernel_died}"), OUTCOME_KERNEL_DIED, "", "", .verdict = VERDICT_NOT_MEASURED },
+    { "T-MUST, T-CUBE", RUN("{clause: T-CUBE, outcome: kernel_died}"), OUTCOME_KERNEL_DIED, "", "",
+      .verdict = VERDICT_NOT_MEASURED },
     { "T-MUST", RUN("{dialects: grpc, stdout: a}"), OUTCOME_OK, "b", "", .verdict = VERDICT_NOT_MEASURED },
     { "T-MUST", "{run: x}", OUTCOME_OK, "", "", .verdict = VERDICT_PASSED },
     { "T-MUST", "{run: x}", OUTCOME_ERROR, "", "T-MUST:outcome ", .verdict = VERDICT_FAILED, .stops = true },
 
     /* An unforeseen ending goes to the strongest expectation, and a control stops its case. */
-    { "T-SHOULD, T-MUST", RUN("[{stdout: a}, {clause: T-MUST, stderr: ''}]"), OUTCOME_ERROR, "", "T-MUST:outcome ", .verdict = VERDICT_FAILED },
-    { "T-SHOULD", RUN("{stdout: a, control: true}"), OUTCOME_OK, "b", "T-SHOULD:stdout ", .verdict = VERDICT_WARNED, .stops = true },
+    { "T-SHOULD, T-MUST", RUN("[{stdout: a}, {clause: T-MUST, stderr: ''}]"), OUTCOME_ERROR, "",
+      "T-MUST:outcome ", .verdict = VERDICT_FAILED },
+    { "T-SHOULD", RUN("{stdout: a, control: true}"), OUTCOME_OK, "b", "T-SHOULD:stdout ",
+      .verdict = VERDICT_WARNED, .stops = true },
 
     /* A defect is charged to its own clause. */
-    { "T-PROBE", RUN("{stdout: abc}"), OUTCOME_OK, "a", "OUT-DELIVERED/lost:stdout ", .verdict = VERDICT_FAILED },
-    { "T-PROBE", RUN("{text: '1'}"), OUTCOME_OK, "", "RESULT-DELIVERED/lost:text ", .verdict = VERDICT_FAILED },
+    { "T-PROBE", RUN("{stdout: abc}"), OUTCOME_OK, "a", "OUT-DELIVERED/lost:stdout ",
+      .verdict = VERDICT_FAILED },
+    { "T-PROBE", RUN("{text: '1'}"), OUTCOME_OK, "", "RESULT-DELIVERED/lost:text ",
+      .verdict = VERDICT_FAILED },
     { "T-PROBE", RUN("{stdout: abc}"), OUTCOME_OK, "b", "T-PROBE:stdout ", .verdict = VERDICT_FAILED },
-    { "T-PROBE", RUN("{stdout: abc}"), OUTCOME_OK, "late abc", "OUT-DELIVERED/lost:stdout ", .verdict = VERDICT_FAILED, .after_loss = true },
+    { "T-PROBE", RUN("{stdout: abc}"), OUTCOME_OK, "late abc", "OUT-DELIVERED/lost:stdout ",
+      .verdict = VERDICT_FAILED, .after_loss = true },
     { "T-MUST", RUN("{stdout: abc}"), OUTCOME_OK, "a", "T-MUST:stdout ", .verdict = VERDICT_FAILED },
-    { "T-MUST", RUN("{stdout: a}"), OUTCOME_OK, "a", "STREAM-ORDER:anomalies ", .verdict = VERDICT_WARNED, .no_end = true },
+    { "T-MUST", RUN("{stdout: a}"), OUTCOME_OK, "a", "STREAM-ORDER:anomalies ", .verdict = VERDICT_WARNED,
+      .no_end = true },
 };
 
 static struct catalogue *load_rows(void)
@@ -80,7 +95,8 @@ static struct catalogue *load_rows(void)
     assert_int_equal(chdir(mkdtemp(folder)), 0);
     buffer_add(text, str_from(clauses));
     for (size_t i = 0; i < COUNT(rows); i++)
-        evbuffer_add_printf(text, "---\n{id: t/%zu, title: T, clauses: [%s], steps: [%s]}\n", i, rows[i].clauses, rows[i].step);
+        evbuffer_add_printf(text, "---\n{id: t/%zu, title: T, clauses: [%s], steps: [%s]}\n", i,
+                            rows[i].clauses, rows[i].step);
     assert_true(file_write("rows.yaml", buffer_str(text), 0600));
 
     struct catalogue *catalogue = catalogue_load(YAML_KEYS("."), &error);
@@ -95,9 +111,14 @@ static void check_row(const struct catalogue *catalogue, size_t index)
 {
     const struct row *row = &rows[index];
     struct arena *arena = arena_new();
-    struct target target = { .contract = "e2b", .dialect = DIALECT_HTTP, .features = (const char *[]){ "python", NULL } };
-    struct job job = { .test = catalogue->cases[catalogue->case_count - COUNT(rows) + index], .target = &target };
-    struct observation seen = { .outcome = row->outcome, .status = -1, .out = str_from(row->out), .err = STR("") };
+    struct target target = { .contract = "e2b",
+                             .dialect = DIALECT_HTTP,
+                             .features = (const char *[]){ "python", NULL } };
+    struct job job = { .test = catalogue->cases[catalogue->case_count - COUNT(rows) + index],
+                       .target = &target };
+    struct observation seen = {
+        .outcome = row->outcome, .status = -1, .out = str_from(row->out), .err = STR("")
+    };
 
     seen.anomalies[ANOMALY_NO_END] = row->no_end ? "it closed" : NULL;
 
@@ -108,12 +129,14 @@ static void check_row(const struct catalogue *catalogue, size_t index)
     size_t i;
 
     json_array_foreach(ruling.failures, i, failure)
-        told = arena_printf(arena, "%s%s:%s ", told, failure_finding(arena, failure), json_get_str(failure, "field").ptr);
+        told = arena_printf(arena, "%s%s:%s ", told, failure_finding(arena, failure),
+                            json_get_str(failure, "field").ptr);
     if (*told)
         json_object_set(entry, "failures", ruling.failures);
     checks_report(entry, &job, ruling.checks, false);
     result_decide(entry, (struct rules){ 0 });
-    if (strcmp(told, row->failures) != 0 || result_verdict(entry) != row->verdict || ruling.stops != row->stops)
+    if (strcmp(told, row->failures) != 0 || result_verdict(entry) != row->verdict ||
+        ruling.stops != row->stops)
         fail_msg("%s, ending in %s: '%s', %s, %s", row->step, outcome_name(row->outcome), told,
                  verdict_name(result_verdict(entry)), ruling.stops ? "stops" : "goes on");
     ruling_clear(&ruling);

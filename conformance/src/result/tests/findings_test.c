@@ -6,8 +6,10 @@
 #include "common/json.h"
 #include "result/findings.h"
 
-#define FAILURE(clause, harm, rest) "{'clause':'" clause "','harm':'" harm "','level':'should','field':'stdout'" rest "}"
-#define CASE(id, language, failures) "{'id':'" id "','language':'" language "','dialect':'http','failures':[" failures "]}"
+#define FAILURE(clause, harm, rest) \
+    "{'clause':'" clause "','harm':'" harm "','level':'should','field':'stdout'" rest "}"
+#define CASE(id, language, failures) \
+    "{'id':'" id "','language':'" language "','dialect':'http','failures':[" failures "]}"
 #define ONE(id, clause, harm) CASE(id, "python", FAILURE(clause, harm, ""))
 #define SOMETIMES ",'failed':1,'tries':2"
 
@@ -34,14 +36,18 @@ TEST(failures_are_grouped_by_cause_and_ranked)
         { ONE("a", "A", "lost") "," ONE("b", "ROOT", "wrong") "," ONE("c", "B", ""), "ROOT/wrong*3 " },
         { ONE("a", "APART", "") "," ONE("b", "ROOT", "wrong"), "ROOT/wrong*1 APART*1 " },
         { CASE("a", "bash", FAILURE("A", "", "")) "," ONE("b", "ROOT", ""), "A*1 ROOT*1 " },
-        /* Harm does not vanish under what is harmless, a leak under another harm, or anything under a hang. */
+        /* Harm does not vanish under what is harmless, a leak under another harm, or anything under a hang.
+         */
         { ONE("a", "A", "lost") "," ONE("b", "ROOT", ""), "A/lost*1 ROOT*1 " },
         { ONE("a", "A", "leak") "," ONE("b", "ROOT", "wrong"), "A/leak*1 ROOT/wrong*1 " },
         { ONE("a", "A", "wrong") "," ONE("b", "ROOT", "hang"), "ROOT/hang*1 A/wrong*1 " },
         /* What comes and goes explains only its like. */
-        { ONE("a", "A", "hang") "," ONE("c", "B", "") "," CASE("b", "python", FAILURE("ROOT", "hang", SOMETIMES)), "ROOT/hang*2 B*1 " },
+        { ONE("a", "A", "hang") "," ONE("c", "B", "") "," CASE("b", "python",
+                                                               FAILURE("ROOT", "hang", SOMETIMES)),
+          "ROOT/hang*2 B*1 " },
         /* Each harm's widest finding comes before any harm's second, and known ones come last. */
-        { ONE("a", "A", "hang") "," ONE("b", "A", "hang") "," ONE("c", "B", "hang") "," ONE("d", "C", "wrong") "," ONE("e", "D", ""),
+        { ONE("a", "A", "hang") "," ONE("b", "A", "hang") "," ONE("c", "B", "hang") "," ONE(
+              "d", "C", "wrong") "," ONE("e", "D", ""),
           "A/hang*2 C/wrong*1 B/hang*1 D*1 " },
         { CASE("a", "python", FAILURE("A", "leak", ",'known':true")) "," ONE("b", "B", ""), "B*1 A/leak*1 " },
     };

@@ -79,8 +79,11 @@ TEST(a_stream_cut_at_any_byte_is_noticed)
             struct observation *seen = decode(wire, (struct str){ whole(wire).ptr, len });
             bool lacks_only_a_line_break = wire == LINES && len == whole(wire).len - 1;
 
-            assert_int_not_equal(anomaly_count(seen), 0);
-            assert_ends(seen, lacks_only_a_line_break ? OUTCOME_OK : OUTCOME_BROKEN, "");
+            assert_int_equal(anomaly_count(seen) == 0, lacks_only_a_line_break);
+            /* A cut between two events leaves those before it to be judged. */
+            assert_true(lacks_only_a_line_break ||
+                        seen->anomalies[seen->outcome == OUTCOME_OK ? ANOMALY_NO_END : ANOMALY_MALFORMED]);
+            assert_ends(seen, seen->anomalies[ANOMALY_MALFORMED] ? OUTCOME_BROKEN : OUTCOME_OK, "");
         }
     }
 }

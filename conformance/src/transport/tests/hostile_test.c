@@ -186,7 +186,6 @@ TEST(lies_and_cuts_over_http_are_broken)
         STR("HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n" LINE_STARTED LINE_END),
         STR("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1c\r\n" LINE_END "\r\n"),
         STR("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nffffffffffffffffff\r\n"),
-        STR("HTTP/1.1 200 OK\r\n\r\n"),
         STR("HTTP/1.1 200 OK\r\n\r\n<html>\n"),
         STR("HTTP/1.1 200 OK\r\n\r\n" LINE_STARTED "\n" LINE_END),
     };
@@ -221,13 +220,25 @@ TEST(lies_and_cuts_over_grpc_are_broken)
         { grpc_body, STR("\x01\0\0\0\0"), "compressed" },
         { grpc_body, STR("\0\0\0\0\x02\x0a\x7f"), "not of its type" },
         { grpc_body, STR(MESSAGE_STARTED "\0\0\0\0\x09x"), "inside a message" },
-        { grpc_body, STR(MESSAGE_STARTED), "without its last event" },
         { grpc_without_trailers, STR(MESSAGE_STARTED MESSAGE_STDOUT MESSAGE_END), "without a gRPC status" },
     };
 
     for (size_t i = 0; i < COUNT(rows); i++)
         assert_ends(peer_call("grpc", rows[i].script, rows[i].bytes, &cell, NULL), OUTCOME_BROKEN,
                     rows[i].message);
+}
+
+TEST(a_stream_without_its_end_is_an_anomaly)
+{
+    struct observation *seen[] = {
+        peer_call("http", say_and_close, STR("HTTP/1.1 200 OK\r\n\r\n"), &cell, NULL),
+        peer_call("grpc", grpc_body, STR(MESSAGE_STARTED), &cell, NULL),
+    };
+
+    for (size_t i = 0; i < COUNT(seen); i++) {
+        assert_non_null(seen[i]->anomalies[ANOMALY_NO_END]);
+        assert_ends(seen[i], OUTCOME_OK, "");
+    }
 }
 
 TEST(the_same_scripts_can_also_succeed)
@@ -241,6 +252,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(silence_ends_at_the_deadline),
+        cmocka_unit_test(a_stream_without_its_end_is_an_anomaly),
         cmocka_unit_test(a_stream_that_stays_open_ends_at_the_deadline),
         cmocka_unit_test(endless_keepalives_end_at_the_deadline),
         cmocka_unit_test(endless_control_frames_end),
