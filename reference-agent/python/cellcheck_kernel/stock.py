@@ -27,6 +27,13 @@ def warm_up() -> None:
     pyplot.close(figure)
 
 
+def ignore_desktop() -> None:
+    """A sandbox has no image viewer, so `Image.show()` reaches IPython. This machine may have one."""
+    from PIL import ImageShow
+
+    ImageShow.register(ImageShow.IPythonViewer, 0)
+
+
 def restore(before: dict[bytes, bytes | None]) -> None:
     """Undoes a cell's per-call variables."""
     for name, value in before.items():
@@ -39,6 +46,7 @@ def restore(before: dict[bytes, bytes | None]) -> None:
 def load_ipython_extension(shell: Any) -> None:
     with suppress(ImportError):
         warm_up()
+        ignore_desktop()
     display = shell.display_formatter
     for formatter in (data_formatter(display), UncorrectedChartFormatter(parent=display)):
         display.formatters[formatter.format_type] = formatter
