@@ -8,7 +8,6 @@ steps:
   - raw:
       method: OPTIONS
       path: /execute
-      token: missing
       headers:
         Origin: &page https://cellcheck.invalid
         Access-Control-Request-Method: POST
@@ -21,7 +20,6 @@ steps:
   - raw:
       method: OPTIONS
       path: /contexts/any
-      token: missing
       headers: {Origin: *page, Access-Control-Request-Method: DELETE}
     expect:
       headers: {access-control-allow-origin: *allowed, access-control-allow-methods: {regex: 'DELETE|\*'}}
@@ -33,12 +31,18 @@ steps:
     expect: {outcome: invalid_argument, headers: {access-control-allow-origin: *allowed}}
 ---
 id: request/web-page-needs-the-token
-title: An origin that is allowed does not stand in for the token
-clauses: [CORS-TOKEN]
+title: A preflight needs no token, and the call after it does
+clauses: [CORS-TOKEN, CORS-ALLOWED]
 catches: [token-ignored]
 needs: [cors, token, wire]
 dialects: http
 steps:
+  - raw:
+      method: OPTIONS
+      path: /execute
+      token: missing
+      headers: {Origin: https://cellcheck.invalid, Access-Control-Request-Method: POST}
+    expect: {clause: CORS-ALLOWED, outcome: ok}
   - run: {code: "1", token: missing, headers: {Origin: https://cellcheck.invalid}}
     expect:
       - {outcome: unauthenticated}
