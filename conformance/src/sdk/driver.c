@@ -19,6 +19,7 @@
 #include "common/json.h"
 #include "transport/bounds.h"
 #include "transport/latch.h"
+#include "transport/untrusted.h"
 
 enum {
     GREETING_MS = 60000,
@@ -49,13 +50,14 @@ struct driver {
 /* The greeting has no id, and counts as the reply to exchange 0. */
 static bool deliver(struct driver *driver, struct str line)
 {
-    json_t *message = json_parse(line, NULL);
+    json_t *message = untrusted_parse(line);
+    double id = json_number_value(json_object_get(message, "id"));
     bool valid = json_is_object(message);
     struct exchange *exchange;
 
     pthread_mutex_lock(&driver->lock);
     LIST_FOREACH(exchange, &driver->exchanges, link) {
-        if (!valid || exchange->reply || exchange->id != json_integer_value(json_object_get(message, "id")))
+        if (!valid || exchange->reply || (double)exchange->id != id)
             continue;
         if (json_object_get(message, "event")) {
             exchange->output = true;

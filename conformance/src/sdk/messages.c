@@ -57,12 +57,20 @@ static void record_output(struct recorder *recorder, enum seen_kind stream, stru
     }
 }
 
+/* It is a real in a reply that also holds a very large integer. */
+static uint64_t count_of(const json_t *reply)
+{
+    double count = json_number_value(json_object_get(reply, "count"));
+
+    return count > 0 && count < (double)INT64_MAX ? (uint64_t)count : 0;
+}
+
 static void record_content(struct recorder *recorder, json_t *reply)
 {
     json_t *result, *error = json_object_get(reply, "error");
     size_t i;
 
-    recorder_started(recorder, (struct str){ 0 }, json_integer_value(json_object_get(reply, "count")));
+    recorder_started(recorder, (struct str){ 0 }, count_of(reply));
     record_output(recorder, SEEN_STDOUT, json_get_str(reply, "stdout"));
     record_output(recorder, SEEN_STDERR, json_get_str(reply, "stderr"));
     json_array_foreach(json_object_get(reply, "results"), i, result) {
@@ -125,7 +133,7 @@ void record_reply(struct recorder *recorder, const struct step *step, enum diale
     switch (step->op) {
     case OP_RUN:
         record_content(recorder, reply);
-        recorder_end(recorder, json_integer_value(json_object_get(reply, "count")));
+        recorder_end(recorder, count_of(reply));
         recorder_reply(recorder, json_pack("{sO*}", "callbacks", json_object_get(reply, "callbacks")));
         break;
     case OP_COMMAND:

@@ -23,13 +23,9 @@ static size_t weigh(struct str text)
     return values;
 }
 
-json_t *untrusted_json(struct recorder *recorder, struct str text)
+json_t *untrusted_parse(struct str text)
 {
     json_error_t error;
-
-    if (!recorder_afford(recorder, weigh(text)))
-        return NULL;
-
     json_t *value = json_parse(text, &error);
 
     /* A Python cell may well display an integer of more than 64 bits. */
@@ -37,6 +33,11 @@ json_t *untrusted_json(struct recorder *recorder, struct str text)
         value =
             json_loadb(text.ptr, text.len, JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
     return value;
+}
+
+json_t *untrusted_json(struct recorder *recorder, struct str text)
+{
+    return recorder_afford(recorder, weigh(text)) ? untrusted_parse(text) : NULL;
 }
 
 void untrusted_reject(struct recorder *recorder, const char *problem, struct str sample)
