@@ -11,6 +11,14 @@ clauses:
       other: A command's output or exit code is not as it gave them.
     explains: [CMD-*]
 
+  - id: CMD-TRUE
+    text: However a command ends, its output arrives once, whole and in order, and its exit code is its own.
+    source: cellcheck
+    levels: {all: should}
+    findings:
+      lost: Something that a command wrote does not arrive as it was.
+      wrong: A command's output is repeated or out of order, or its exit code is false.
+
   - id: CMD-ENV
     text: A command sees the sandbox's variables as a cell does, under its own.
     source: >-

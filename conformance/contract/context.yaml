@@ -52,6 +52,13 @@ clauses:
     findings:
       other: A context's id is not `ctx-` and 12 hex digits.
 
+  - id: CTX-DESCRIBED
+    text: The answer to a context's creation gives its real language and working directory.
+    source: cellcheck
+    levels: {e2b: should, cube: should}
+    findings:
+      wrong: A new context is described with a language or a directory that it does not have.
+
   - id: CTX-LIST
     text: The list has each live context with its language and working directory, in order of creation.
     source: >-
@@ -273,6 +280,7 @@ clauses:
     source: e2b-dev/code-interpreter python/tests/sync/test_cwd.py
     levels: {all: should, e2b: must}
     findings:
+      wrong: Python's default context does not run in the directory that is listed.
       other: The default contexts do not all run in the directory that is listed.
 
   - id: CTX-OVERSIZED-CELL

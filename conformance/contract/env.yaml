@@ -45,6 +45,13 @@ clauses:
     findings:
       leak: A per-call variable outlives a timeout or a hang-up.
 
+  - id: ENV-SCOPE-RESTART
+    text: A per-call variable is gone after a restart or the death of the kernel has ended its cell.
+    source: cellcheck
+    levels: {all: should}
+    findings:
+      leak: A per-call variable is still set after its cell's kernel has been replaced.
+
   - id: ENV-SCOPE-CONCURRENT
     text: Cells that are sent together each see only their own variables.
     source: cellcheck

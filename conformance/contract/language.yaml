@@ -30,7 +30,7 @@ clauses:
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
     levels: {rayito-0.3: must, e2b: should}
     findings:
-      other: JavaScript and TypeScript share a default context.
+      wrong: JavaScript and TypeScript share a default context.
 
   - id: LANG-ALIASES
     text: The agent takes `js` for JavaScript and `ts` for TypeScript.

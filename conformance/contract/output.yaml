@@ -68,6 +68,14 @@ clauses:
     findings:
       other: What a cell printed just before its kernel died does not arrive.
 
+  - id: OUT-BEFORE-END
+    text: However a cell ends, what it wrote and displayed a moment earlier arrives once, whole and in order.
+    source: cellcheck
+    levels: {all: should}
+    findings:
+      lost: Something that a cell wrote or displayed before its end does not arrive as it was.
+      wrong: What a cell wrote or displayed is repeated, out of order or altered.
+
   - id: OUT-BACKGROUND
     text: >-
       Background work does not hold its cell open, and what it writes goes to the cell then running, or

@@ -10,10 +10,17 @@ clauses:
       wrong: Only part of a long cell runs.
       other: The limit of 1 MiB of code is not kept.
 
+  - id: REQUEST-CODE-WHOLE
+    text: Long code is run to its end or refused, and never cut short.
+    source: cellcheck
+    levels: {all: should}
+    findings:
+      wrong: A long cell whose last line fails reads as a success.
+
   - id: REQUEST-PRIVATE
     text: The message of a refusal holds none of the request's code, variables or working directory.
     source: alejandro-cedeno-10/rayito openspec/specs/code-execution/spec.md
-    levels: {rayito-0.1: must, rayito-0.2: must, rayito-0.3: must}
+    levels: {all: must, e2b: should, cube: should}
     findings:
       leak: A refusal repeats the request's code, variables or directory.
       other: A bad request is not refused as an invalid argument.

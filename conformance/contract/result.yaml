@@ -9,7 +9,7 @@ clauses:
     findings:
       lost: A cell's value does not arrive.
       other: A cell with no value gives a result, or its value is not marked as the main one.
-    explains: [RESULT-DELIVERED, RESULT-STRING-*, RESULT-NOT-ELIDED]
+    explains: [RESULT-TRUE, RESULT-DELIVERED, RESULT-STRING-*, RESULT-NOT-ELIDED]
 
   - id: RESULT-DELIVERED
     text: Every result is delivered with its own cell, however quickly cells follow one another.
@@ -18,6 +18,15 @@ clauses:
     anomalies: [lost_result]
     findings:
       lost: A cell can end before its value or displays have arrived.
+    explains: [RESULT-TRUE, OUT-BEFORE-END]
+
+  - id: RESULT-TRUE
+    text: A cell's value, its displays and the name and value of its error are the cell's own, and each comes once.
+    source: cellcheck
+    levels: {all: should}
+    findings:
+      lost: A cell's value or one of its displays does not arrive.
+      wrong: A cell's value, display or error is repeated, or is not what the cell gave.
 
   - id: RESULT-DISPLAY
     text: What a cell displays is a result that is not the main one, in the order of display.
@@ -28,7 +37,7 @@ clauses:
     findings:
       lost: What a cell displays is lost.
       other: "`display` fails, or its results are marked as main."
-    explains: [RESULT-UPDATE, RESULT-MIME, RESULT-EXTRA, RESULT-DELIVERED, RESULT-SIZE, STREAM-ENDS]
+    explains: [RESULT-TRUE, OUT-BEFORE-END, RESULT-UPDATE, RESULT-MIME, RESULT-EXTRA, RESULT-DELIVERED, RESULT-SIZE, STREAM-ENDS]
 
   - id: RESULT-UPDATE
     text: The update of a display is one more result, and clearing the output removes nothing.
@@ -128,6 +137,7 @@ clauses:
     source: e2b-dev/code-interpreter python/tests/charts
     levels: {all: should, e2b: must, cube: none}
     findings:
+      wrong: A chart calls a logarithmic scale linear.
       other: A chart's labels, units, scales, ticks or figures are not those of the plot.
 
   - id: RESULT-CHART-TRUE

@@ -105,7 +105,7 @@ clauses:
     findings:
       lost: What a cell writes to stderr is lost.
       other: What a cell writes to stderr does not arrive as stderr.
-    explains: [OUT-STREAMS-APART]
+    explains: [OUT-BEFORE-END, OUT-STREAMS-APART]
 
   - id: STREAM-LIVE
     text: Output is delivered while the cell is still running.
@@ -135,7 +135,8 @@ clauses:
     findings:
       wrong: A cell that raises reads as a success.
       other: An error lacks its name, value or traceback.
-    explains: [STREAM-NO-ANSI, STREAM-TRACEBACK-LINES, STREAM-ONE-ERROR, STREAM-AFTER-ERROR, STREAM-COUNT, JS-ANY-ERROR]
+    explains: [STREAM-NO-ANSI, STREAM-TRACEBACK-LINES, STREAM-ONE-ERROR, STREAM-AFTER-ERROR, STREAM-COUNT, JS-ANY-ERROR,
+      OUT-BEFORE-ERROR, REQUEST-CODE-WHOLE]
 
   - id: STREAM-NO-ANSI
     text: A traceback holds no ANSI escape sequence.

@@ -58,7 +58,7 @@ clauses:
     findings:
       hang: A cell sent right after a timeout or hang-up never answers.
       other: A cell sent right after a timeout or hang-up fails, or finds its state gone.
-    explains: [TIMEOUT-KEEPS-*, TIMEOUT-PROCESSES, ENV-SCOPE-INTERRUPT, CANCEL-QUEUED]
+    explains: [OUT-BEFORE-END, TIMEOUT-KEEPS-*, TIMEOUT-PROCESSES, ENV-SCOPE-INTERRUPT, CANCEL-QUEUED]
 
   - id: TIMEOUT-IN-TIME
     text: >-

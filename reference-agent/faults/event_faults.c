@@ -139,6 +139,25 @@ static void trip_on_timeout(struct tap *tap, struct cell_event event)
     tap_emit(tap, event);
 }
 
+/* Over HTTP a timeout is mostly a caller that hangs up. */
+static bool trip_on_hang_up(struct tap *tap)
+{
+    tap->layer->tripped = true;
+    return true;
+}
+
+static bool restart_on_hang_up(struct tap *tap)
+{
+    tap_restart(tap);
+    return true;
+}
+
+static void hold_if_tripped(struct tap *tap)
+{
+    if (tap->layer->tripped)
+        tap->delay_ms = UINT32_MAX;
+}
+
 static void refuse_if_tripped(struct tap *tap)
 {
     if (tap->layer->tripped)
@@ -220,6 +239,7 @@ const struct fault event_faults[] = {
     { "state-lost", "A context is restarted after each cell.", .event = restart_at_end },
 
     { "stdout-dropped", "stdout is lost.", .event = drop_kinds, .number = BIT(EVENT_STDOUT) },
+    { "stderr-dropped", "stderr is lost.", .event = drop_kinds, .number = BIT(EVENT_STDERR) },
     { "stderr-as-stdout", "stderr arrives as stdout.", .event = merge_stderr },
     { "output-buffered", "Output is held back until the cell ends.", .event = hold_output },
     { "output-rate-limited", "A cell's output past 256 KiB is dropped without a word.",
@@ -237,14 +257,19 @@ const struct fault event_faults[] = {
       .number = BIT(CAUSE_ABORTED) },
     { "truncation-silent", "A reader that is cut off gets no error.", .event = drop_errors,
       .number = BIT(CAUSE_OUTPUT_TRUNCATED) },
-    { "error-twice", "Each error is sent twice.", .event = repeat_error },
+    { "error-twice", "Each error is sent twice.", .over_grpc = WARNS, .over_http = WARNS,
+      .event = repeat_error },
     { "traceback-dropped", "Errors have no traceback.", .event = drop_traceback },
-    { "traceback-coloured", "Tracebacks hold ANSI colours.", .event = colour_traceback },
+    { "traceback-coloured", "Tracebacks hold ANSI colours.", .over_http = WARNS, .event = colour_traceback },
 
-    { "timeout-misnamed", "A timeout is reported as KeyboardInterrupt.", .event = rename_timeout },
-    { "timeout-restarts", "Every timeout costs the context its state.", .event = restart_after_timeout },
+    { "timeout-misnamed", "A timeout is reported as KeyboardInterrupt.", .over_http = WARNS,
+      .event = rename_timeout },
+    { "timeout-restarts", "Every timeout costs the context its state.", .event = restart_after_timeout,
+      .hang_up = restart_on_hang_up },
     { "timeout-wedges", "After a timeout, every cell is refused.", .cell = refuse_if_tripped,
-      .event = trip_on_timeout },
+      .event = trip_on_timeout, .hang_up = trip_on_hang_up },
+    { "timeout-hangs-next", "After a timeout, no cell is answered.", .cell = hold_if_tripped,
+      .event = trip_on_timeout, .hang_up = trip_on_hang_up },
 
     { "result-never-main", "No result is marked as the main one.", .event = demote_result },
     { "display-dropped", "What a cell displays is lost.", .event = drop_display },
@@ -253,8 +278,8 @@ const struct fault event_faults[] = {
     { "chart-dropped", "Results lose their chart.", .event = drop_field, .number = RESULT_CHART },
     { "data-dropped", "Results lose their data.", .event = drop_field, .number = RESULT_DATA },
     { "extra-dropped", "Results lose their other MIME types.", .event = drop_field, .number = RESULT_EXTRA },
-    { "result-coloured", "A result's text holds ANSI colours.", .event = colour_result },
-    { "result-elided", "A result's text is cut at 1,000 bytes.", .event = elide_result },
+    { "result-coloured", "A result's text holds ANSI colours.", .over_http = WARNS, .event = colour_result },
+    { "result-elided", "A result's text is cut at 1,000 bytes.", .over_http = WARNS, .event = elide_result },
     { "quotes-stripped", "A result's text loses its single quotes.", .event = requote_result, .to = "" },
     { "quotes-doubled", "A result's single quotes are doubled.", .event = requote_result, .to = "''" },
     { 0 },

@@ -15,7 +15,8 @@ struct faults {
 };
 
 static const struct fault *const tables[] = { request_faults, kernel_faults,    event_faults,
-                                              wire_faults,    lifecycle_faults, template_faults };
+                                              wire_faults,    lifecycle_faults, variable_faults,
+                                              command_faults, template_faults,  legal_faults };
 
 static const struct fault *find(const char *name)
 {
@@ -29,9 +30,13 @@ static const struct fault *find(const char *name)
 
 void faults_list(FILE *out)
 {
+    static const char *const over_grpc[] = { "", " [warning over gRPC]", " [allowed over gRPC]" };
+    static const char *const over_http[] = { "", " [warning over HTTP]", " [allowed over HTTP]" };
+
     for (size_t i = 0; i < COUNT(tables); i++)
         for (const struct fault *fault = tables[i]; fault->name; fault++)
-            fprintf(out, "%-31s %s\n", fault->name, fault->summary);
+            fprintf(out, "%-31s %s%s%s\n", fault->name, fault->summary, over_grpc[fault->over_grpc],
+                    over_http[fault->over_http]);
 }
 
 struct faults *faults_new(struct agent *agent, const struct token *token)

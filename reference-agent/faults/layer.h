@@ -10,9 +10,17 @@ struct layer;
 struct tap;
 struct exchange;
 
+/* What a run with no flags makes of a fault in one dialect. Only a fault that does no harm may be let off. */
+enum gravity {
+    FAILS,
+    WARNS,   /* it breaks only a SHOULD there */
+    ALLOWED, /* it breaks no clause there */
+};
+
 /* Every hook is optional. */
 struct fault {
     const char *name, *summary;
+    enum gravity over_grpc, over_http;
 
     /* Between dialect and core. */
     void (*prepare)(struct layer *layer, struct sandbox *sandbox); /* before a cell or a list */
@@ -41,7 +49,7 @@ struct fault {
 
 /* Each ends with an empty row. */
 extern const struct fault request_faults[], kernel_faults[], event_faults[], wire_faults[],
-    lifecycle_faults[], template_faults[];
+    lifecycle_faults[], variable_faults[], command_faults[], template_faults[], legal_faults[];
 
 struct layer {
     const struct fault *fault;
@@ -107,7 +115,8 @@ struct exchange {
     enum wire_protocol protocol;
     bool carries_cell; /* its messages are a cell's events */
     struct str body;
-    uint64_t added; /* a count for the `message` hook */
+    struct str kept; /* a message that the `message` hook holds back */
+    uint64_t added;  /* a count for the `message` hook */
 
     bool overruled; /* `status` and `text` stand, whatever the dialect says */
     int status;
@@ -115,6 +124,14 @@ struct exchange {
 };
 
 void exchange_send(struct exchange *exchange, struct str message);
+bool exchange_is_grpc(const struct exchange *exchange);
+/* Whether the message is a cell's event of this kind, by its field of ExecuteEvent or its JSON type. */
+bool exchange_is_event(const struct exchange *exchange, struct evbuffer *message, int field,
+                       const char *type);
+bool exchange_is_end(const struct exchange *exchange, struct evbuffer *message);
+/* The bytes last as long as the exchange. */
+struct str exchange_encode(struct exchange *exchange, const ProtobufCMessage *message);
+void request_set_body(struct wire_request *request, struct str body);
 /* Spoils the request so that the dialect does nothing, and answers with this instead. */
 void exchange_refuse(struct exchange *exchange, struct wire_request *request, int status, struct str text);
 

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "common/json.h"
 #include "common/utf8.h"
 #include "faults/layer.h"
 
@@ -44,10 +45,18 @@ static void drop_unknown_language(struct tap *tap)
         drop_language(tap);
 }
 
-static void prefer_context(struct tap *tap)
+/* The HTTP dialect refuses such a cell before the core hears of it. */
+static void drop_unknown_json_language(struct exchange *exchange, struct wire_request *request)
 {
-    if (tap->request.context_id.len > 0)
-        drop_language(tap);
+    const struct tenant *tenant = exchange->layer->agent->tenant;
+    json_t *body = json_parse(exchange->body, NULL);
+
+    if (tenant && !knows_language(tenant->sandbox, json_get_str(body, "language")) &&
+        json_object_del(body, "language") == 0) {
+        request_set_body(request, STR(""));
+        json_append(request->body, body, 0);
+    }
+    json_decref(body);
 }
 
 static void start_every_kernel(struct layer *layer, struct sandbox *sandbox)
@@ -111,46 +120,6 @@ static void drop_cwd(struct context_request *request)
     request->cwd = STR("");
 }
 
-static void drop_context_vars(struct context_request *request)
-{
-    request->vars = NULL;
-}
-
-static void drop_vars(struct tap *tap)
-{
-    vars_clear(&tap->vars);
-}
-
-static void keep_vars(struct tap *tap)
-{
-    vars_merge(&tap->layer->vars, &tap->vars);
-    vars_merge(&tap->vars, &tap->layer->vars);
-}
-
-static void count_set_up(struct tap *tap)
-{
-    struct cell_request set_up = tap->request;
-
-    set_up.code = STR("0");
-    if (tap->vars.count > 0)
-        layer_run(tap->layer, tap->sandbox, set_up);
-}
-
-static void unescape_vars(struct tap *tap)
-{
-    for (size_t i = 0; i < tap->vars.count; i++) {
-        struct str value = str_from(tap->vars.items[i].value);
-
-        value = text_replace(tap->arena, text_replace(tap->arena, value, "\\n", "\n"), "\\t", "\t");
-        vars_set(&tap->vars, tap->vars.items[i].name, value.ptr);
-    }
-}
-
-static void drop_sandbox_vars(UNUSED struct layer *layer, struct sandbox *sandbox)
-{
-    sandbox_set_vars(sandbox, &(struct vars){ 0 });
-}
-
 static void truncate_code(struct tap *tap)
 {
     tap->request.code = utf8_prefix(tap->request.code, 64 * 1024);
@@ -209,10 +178,8 @@ const struct fault request_faults[] = {
     { "language-normalised", "gRPC: `JS`, `ts` and ` Bash` are taken for languages.",
       .cell = normalise_language },
     { "unknown-language-as-python", "A cell in an unknown language runs in Python.",
-      .cell = drop_unknown_language },
-    { "language-with-context-accepted",
-      "gRPC: a cell that names a language and a context runs in the context.", .cell = prefer_context },
-    { "kernels-eager", "Every language's kernel starts before a cell names it.",
+      .cell = drop_unknown_language, .request = drop_unknown_json_language, .path = "/execute" },
+    { "kernels-eager", "Every language's kernel starts before a cell names it.", .over_http = ALLOWED,
       .prepare = start_every_kernel },
     { "ready-too-early", "The agent reports itself ready, but refuses its first cell.",
       .cell = refuse_first_cell },
@@ -223,24 +190,14 @@ const struct fault request_faults[] = {
     { "queue-overtaken", "A cell that arrives while one other runs is held for 1 s, so later ones pass it.",
       .cell = hold_second_cell },
     { "list-reversed", "After the default, contexts are listed newest first.", .list = reverse_list },
-    { "list-hides-default", "The default context is not listed.", .list = hide_first },
+    { "list-hides-default", "The default context is not listed.", .over_http = ALLOWED, .list = hide_first },
     { "cwd-ignored", "A new context's working directory is ignored.", .create = drop_cwd },
     { "restart-ignored", "A restart succeeds and does nothing.", .skips_restart = true },
     { "remove-ignored", "A removal succeeds and does nothing.", .skips_destroy = true },
 
-    { "env-ignored", "Per-call variables are ignored.", .cell = drop_vars },
-    { "env-never-restored", "Python's per-call variables stay for all later cells.", .cell = keep_vars,
-      .language = "python" },
-    { "env-counted", "Setting per-call variables takes a cell of its own, which is counted.",
-      .cell = count_set_up },
-    { "env-mangled", "`\\n` and `\\t` in a per-call variable are read as escapes.", .cell = unescape_vars },
-    { "context-env-ignored", "A new context's variables are ignored.", .create = drop_context_vars },
-    { "sandbox-env-ignored", "The sandbox's variables are dropped before a cell runs.",
-      .prepare = drop_sandbox_vars },
-
     { "code-truncated", "Only the first 64 KiB of a cell's code run.", .cell = truncate_code },
     { "timeout-ignored", "Timeouts are not enforced.", .cell = drop_timeout },
-    { "timeout-early", "A cell gets a tenth of its timeout.", .cell = shorten_timeout },
+    { "timeout-early", "A cell gets a tenth of its timeout.", .over_http = WARNS, .cell = shorten_timeout },
     { "timeout-zero-is-short", "A timeout of 0 means 100 ms.", .cell = default_timeout },
     { "timeout-skips-queue", "A cell that arrives while another runs has no timeout.",
       .cell = drop_queued_timeout },

@@ -89,10 +89,11 @@ static void drop_origin(UNUSED struct exchange *exchange, struct wire_request *r
 #define JSON_FORMATTER "shell.display_formatter.formatters['application/json']"
 
 const struct fault template_faults[] = {
-    { "json-dropped", "A Python list or dict gives no JSON.", .cell = prefix_code, .language = "python",
-      .to = PYTHON("shell.display_formatter.formatters.pop('application/json', None)") },
-    { "json-strict", "A Python list or dict that JSON cannot hold fails its cell.", .cell = prefix_code,
+    { "json-dropped", "A Python list or dict gives no JSON.", .over_grpc = ALLOWED, .cell = prefix_code,
       .language = "python",
+      .to = PYTHON("shell.display_formatter.formatters.pop('application/json', None)") },
+    { "json-strict", "A Python list or dict that JSON cannot hold fails its cell.", .over_grpc = WARNS,
+      .cell = prefix_code, .language = "python",
       .to = PYTHON("import json\n"
                    "for kind in list, dict:\n"
                    "    " JSON_FORMATTER ".for_type(kind, lambda value: json.loads(json.dumps(value)))") },
@@ -101,8 +102,9 @@ const struct fault template_faults[] = {
     { "chart-scales-linear", "A chart calls a logarithmic scale linear.", .event = replace_in_json,
       .from = "\"log\"", .to = "\"linear\"" },
     { "display-twice", "What a cell displays arrives twice.", .event = repeat_display },
-    { "saved-image-hidden", "A PIL image that a cell saves gives no result.", .cell = prefix_code,
-      .language = "python", .to = PYTHON("import os\nos.environ['CELLCHECK_SHOW_SAVED_IMAGES'] = '0'") },
+    { "saved-image-hidden", "A PIL image that a cell saves gives no result.", .over_grpc = WARNS,
+      .cell = prefix_code, .language = "python",
+      .to = PYTHON("import os\nos.environ['CELLCHECK_SHOW_SAVED_IMAGES'] = '0'") },
 
     { "default-context-elsewhere", "Python's default context runs in the root directory.",
       .cell = prefix_in_default, .language = "python", .to = PYTHON("import os\nos.chdir('/')") },
@@ -113,10 +115,10 @@ const struct fault template_faults[] = {
     { "bad-env-not-undone", "HTTP: a refused request costs a Python context its variables.",
       .finish = trip_on_refusal, .cell = prefix_when_tripped, .language = "python",
       .to = PYTHON("import os\nos.environ.clear()") },
-    { "bare-imports-broken", "Deno cannot import `fs` without `node:`.", .cell = replace_in_code,
-      .from = "from \"fs\"", .to = "from \"node:missing\"" },
+    { "bare-imports-broken", "Deno cannot import `fs` without `node:`.", .over_grpc = WARNS,
+      .cell = replace_in_code, .from = "from \"fs\"", .to = "from \"node:missing\"" },
     { "prestart-missing", "HTTP: no JavaScript context is listed.", .list = hide_javascript },
-    { "large-cell-wedges", "After a cell of over 2 MiB, every cell is refused.",
+    { "large-cell-wedges", "After a cell of over 2 MiB, every cell is refused.", .over_grpc = WARNS,
       .request = trip_on_large_cell, .cell = refuse_when_tripped },
     { "cors-ignored", "HTTP: no answer has CORS headers.", .request = drop_origin },
     { 0 },

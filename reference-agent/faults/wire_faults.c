@@ -8,50 +8,10 @@
 
 enum { BAD_GATEWAY = 502, ECHO_BYTES = 1024 };
 
-static bool is_grpc(const struct exchange *exchange)
-{
-    return exchange->protocol == WIRE_GRPC;
-}
-
-static void set_body(struct wire_request *request, struct str body)
-{
-    evbuffer_drain(request->body, evbuffer_get_length(request->body));
-    buffer_add(request->body, body);
-}
-
-static struct str encode(struct exchange *exchange, const ProtobufCMessage *message)
-{
-    struct evbuffer *out = buffer_new();
-
-    pb_encode(out, message);
-    struct str bytes = text_join(exchange->arena, buffer_str(out), STR(""));
-    evbuffer_free(out);
-    return bytes;
-}
-
-/* Whether the message is a cell's event of this kind, by its field of ExecuteEvent or its JSON type. */
-static bool is_event(const struct exchange *exchange, struct evbuffer *message, int field, const char *type)
-{
-    struct str bytes = buffer_str(message);
-
-    if (!exchange->carries_cell || is_grpc(exchange))
-        return exchange->carries_cell && bytes.len > 0 && bytes.ptr[0] >> 3 == field;
-
-    json_t *event = json_parse(bytes, NULL);
-    bool matches = str_is(json_get_str(event, "type"), type);
-    json_decref(event);
-    return matches;
-}
-
-static bool is_end(const struct exchange *exchange, struct evbuffer *message)
-{
-    return is_event(exchange, message, RAYITO__EXECUTE_EVENT__EVENT_END, "end_of_execution");
-}
-
 static void repeat_end(struct exchange *exchange, struct evbuffer *message)
 {
     exchange_send(exchange, buffer_str(message));
-    if (is_end(exchange, message))
+    if (exchange_is_end(exchange, message))
         exchange_send(exchange, buffer_str(message));
 }
 
@@ -60,14 +20,14 @@ static void insert_before_end(struct exchange *exchange, struct evbuffer *messag
 {
     const struct fault *fault = exchange->layer->fault;
 
-    if (is_end(exchange, message))
-        exchange_send(exchange, str_from(is_grpc(exchange) ? fault->from : fault->to));
+    if (exchange_is_end(exchange, message))
+        exchange_send(exchange, str_from(exchange_is_grpc(exchange) ? fault->from : fault->to));
     exchange_send(exchange, buffer_str(message));
 }
 
 static void add_field(struct exchange *exchange, struct evbuffer *message)
 {
-    if (exchange->carries_cell && is_grpc(exchange)) {
+    if (exchange->carries_cell && exchange_is_grpc(exchange)) {
         buffer_add(message, STR("\x98\x06\x01")); /* field 99, the number 1 */
     } else if (exchange->carries_cell && str_starts(buffer_str(message), "{")) {
         evbuffer_drain(message, 1);
@@ -78,7 +38,7 @@ static void add_field(struct exchange *exchange, struct evbuffer *message)
 
 static void drop_keepalive(struct exchange *exchange, struct evbuffer *message)
 {
-    if (!is_event(exchange, message, RAYITO__EXECUTE_EVENT__EVENT_KEEPALIVE, "keepalive"))
+    if (!exchange_is_event(exchange, message, RAYITO__EXECUTE_EVENT__EVENT_KEEPALIVE, "keepalive"))
         exchange_send(exchange, buffer_str(message));
 }
 
@@ -101,12 +61,12 @@ static void split_character(struct exchange *exchange, struct evbuffer *message)
         at++;
     if (at < text.len) {
         event->out->text.len = at;
-        exchange_send(exchange, encode(exchange, &event->base));
+        exchange_send(exchange, exchange_encode(exchange, &event->base));
         event->out->text = pb_bytes((struct str){ text.ptr + at, text.len - at });
         event->seq++;
         exchange->added++;
     }
-    exchange_send(exchange, encode(exchange, &event->base));
+    exchange_send(exchange, exchange_encode(exchange, &event->base));
 }
 
 /* Stops after the first output or, if there is none, in place of the end. With `number`, abruptly. */
@@ -114,24 +74,25 @@ static void stop_early(struct exchange *exchange, struct evbuffer *message)
 {
     struct outlet *inner = exchange->inner;
 
-    if (!is_end(exchange, message)) {
+    if (!exchange_is_end(exchange, message)) {
         exchange_send(exchange, buffer_str(message));
-        if (!is_event(exchange, message, RAYITO__EXECUTE_EVENT__EVENT_OUT, "stdout") &&
-            !is_event(exchange, message, RAYITO__EXECUTE_EVENT__EVENT_ERR, "stderr"))
+        if (!exchange_is_event(exchange, message, RAYITO__EXECUTE_EVENT__EVENT_OUT, "stdout") &&
+            !exchange_is_event(exchange, message, RAYITO__EXECUTE_EVENT__EVENT_ERR, "stderr"))
             return;
     }
     exchange->inner = NULL;
     if (exchange->layer->fault->number)
         inner->cut(inner);
     else
-        inner->finish(inner, is_grpc(exchange) ? GRPC_OK : HTTP_OK, STR(""));
+        inner->finish(inner, exchange_is_grpc(exchange) ? GRPC_OK : HTTP_OK, STR(""));
 }
 
 static void swap_status(struct exchange *exchange)
 {
     const struct fault *fault = exchange->layer->fault;
 
-    if (is_grpc(exchange) && exchange->status == fault->grpc.from && fault->grpc.from != fault->grpc.to) {
+    if (exchange_is_grpc(exchange) && exchange->status == fault->grpc.from &&
+        fault->grpc.from != fault->grpc.to) {
         exchange->status = fault->grpc.to;
         if (exchange->status == GRPC_OK)
             exchange_send(exchange, STR(""));
@@ -142,8 +103,9 @@ static void swap_status(struct exchange *exchange)
 
 static bool is_refusal(const struct exchange *exchange)
 {
-    return is_grpc(exchange) ? exchange->status != GRPC_OK
-                             : exchange->protocol == WIRE_HTTP && exchange->status >= HTTP_BADREQUEST;
+    return exchange_is_grpc(exchange)
+               ? exchange->status != GRPC_OK
+               : exchange->protocol == WIRE_HTTP && exchange->status >= HTTP_BADREQUEST;
 }
 
 static void blank_refusal(struct exchange *exchange)
@@ -168,7 +130,7 @@ static void replace_in_json(struct exchange *exchange, struct wire_request *requ
     const struct fault *fault = exchange->layer->fault;
 
     if (exchange->protocol == WIRE_HTTP)
-        set_body(request, text_replace(exchange->arena, exchange->body, fault->from, fault->to));
+        request_set_body(request, text_replace(exchange->arena, exchange->body, fault->from, fault->to));
 }
 
 static void spoil_aliases(struct exchange *exchange, struct wire_request *request)
@@ -176,8 +138,8 @@ static void spoil_aliases(struct exchange *exchange, struct wire_request *reques
     struct arena *arena = exchange->arena;
 
     if (exchange->protocol == WIRE_HTTP)
-        set_body(request, text_replace(arena, text_replace(arena, exchange->body, "\"js\"", "\"j\""),
-                                       "\"ts\"", "\"t\""));
+        request_set_body(request, text_replace(arena, text_replace(arena, exchange->body, "\"js\"", "\"j\""),
+                                               "\"ts\"", "\"t\""));
 }
 
 static void replace_in_text(struct exchange *exchange)
@@ -189,7 +151,7 @@ static void replace_in_text(struct exchange *exchange)
 
 static void replace_in_status(struct exchange *exchange)
 {
-    if (is_grpc(exchange))
+    if (exchange_is_grpc(exchange))
         replace_in_text(exchange);
 }
 
@@ -199,7 +161,7 @@ static void replace_in_message(struct exchange *exchange, struct evbuffer *messa
     const struct fault *fault = exchange->layer->fault;
     struct str bytes = buffer_str(message);
 
-    exchange_send(exchange, is_grpc(exchange) && !exchange->carries_cell
+    exchange_send(exchange, exchange_is_grpc(exchange) && !exchange->carries_cell
                                 ? text_replace(exchange->arena, bytes, fault->from, fault->to)
                                 : bytes);
 }
@@ -208,8 +170,8 @@ static void replace_back(struct exchange *exchange, struct wire_request *request
 {
     const struct fault *fault = exchange->layer->fault;
 
-    if (is_grpc(exchange))
-        set_body(request, text_replace(exchange->arena, exchange->body, fault->to, fault->from));
+    if (exchange_is_grpc(exchange))
+        request_set_body(request, text_replace(exchange->arena, exchange->body, fault->to, fault->from));
 }
 
 /* Puts the right token in every request: the agent's own, or else the last good one that it saw. */
@@ -245,7 +207,7 @@ static void edit_health(struct exchange *exchange, struct evbuffer *message)
         health->agent_version = pb_bytes(str_from(exchange->layer->fault->to));
     else
         health->lifecycle = NULL;
-    exchange_send(exchange, encode(exchange, &health->base));
+    exchange_send(exchange, exchange_encode(exchange, &health->base));
 }
 
 static Rayito__ExecuteRequest *decode_execute(struct exchange *exchange)
@@ -273,13 +235,31 @@ static void drop_foreign_envs(struct exchange *exchange, struct wire_request *re
                               &context) ||
         strcmp(context.language, "python") != 0)
         execute->n_envs = 0;
-    set_body(request, encode(exchange, &execute->base));
+    request_set_body(request, exchange_encode(exchange, &execute->base));
+}
+
+/* The HTTP dialect refuses the pair before the core hears of it. */
+static void drop_language_beside_context(struct exchange *exchange, struct wire_request *request)
+{
+    json_t *body = json_parse(exchange->body, NULL);
+
+    if (json_get_str(body, "context_id").len > 0 && json_object_del(body, "language") == 0) {
+        request_set_body(request, STR(""));
+        json_append(request->body, body, 0);
+    }
+    json_decref(body);
+}
+
+static void prefer_context(struct tap *tap)
+{
+    if (tap->request.context_id.len > 0)
+        tap->request.language = STR("");
 }
 
 static void refuse_on_demand(struct exchange *exchange, struct wire_request *request)
 {
-    const Rayito__ExecuteRequest *execute = is_grpc(exchange) ? decode_execute(exchange) : NULL;
-    json_t *json = is_grpc(exchange) ? NULL : json_parse(exchange->body, NULL);
+    const Rayito__ExecuteRequest *execute = exchange_is_grpc(exchange) ? decode_execute(exchange) : NULL;
+    json_t *json = exchange_is_grpc(exchange) ? NULL : json_parse(exchange->body, NULL);
     char *code = arena_dup(exchange->arena, execute ? pb_str(execute->code) : json_get_str(json, "code"));
 
     json_decref(json);
@@ -288,8 +268,8 @@ static void refuse_on_demand(struct exchange *exchange, struct wire_request *req
 
     char *rest;
     long status = strtol(code + strlen("refuse "), &rest, 10);
-    bool valid = is_grpc(exchange) ? status > GRPC_OK && status <= GRPC_UNAUTHENTICATED
-                                   : status >= HTTP_BADREQUEST && status < 600;
+    bool valid = exchange_is_grpc(exchange) ? status > GRPC_OK && status <= GRPC_UNAUTHENTICATED
+                                            : status >= HTTP_BADREQUEST && status < 600;
 
     if (valid && (*rest == ' ' || *rest == '\0'))
         exchange_refuse(exchange, request, (int)status, str_trim(str_from(rest)));
@@ -326,39 +306,10 @@ static void restart_clock(struct exchange *exchange)
         sandbox_resume(tenant->sandbox, false);
 }
 
-/* `from` names the part of a StartRequest that is lost. */
-static void edit_start(struct exchange *exchange, struct wire_request *request)
-{
-    Rayito__StartRequest *start =
-        pb_decode(exchange->arena, &rayito__start_request__descriptor, exchange->body);
-    const char *part = exchange->layer->fault->from;
-
-    if (!start || !start->process)
-        return;
-    if (strcmp(part, "envs") == 0)
-        start->process->n_envs = 0;
-    else if (strcmp(part, "cwd") == 0)
-        start->process->cwd.len = 0;
-    else
-        start->timeout_ms = 0;
-    set_body(request, encode(exchange, &start->base));
-}
-
-static void zero_exit_code(struct exchange *exchange, struct evbuffer *message)
-{
-    Rayito__ProcessEvent *event =
-        pb_decode(exchange->arena, &rayito__process_event__descriptor, buffer_str(message));
-
-    if (event->event_case == RAYITO__PROCESS_EVENT__EVENT_END)
-        event->end->exit_code = 0;
-    exchange_send(exchange, encode(exchange, &event->base));
-}
-
 #define HEALTH "HealthService/Health"
-#define START "ProcessService/Start"
 
 const struct fault wire_faults[] = {
-    { "end-twice", "The end event is sent twice.", .message = repeat_end },
+    { "end-twice", "The end event is sent twice.", .over_http = WARNS, .message = repeat_end },
     { "garbage-message", "A message that cannot be decoded comes before the end event.",
       .message = insert_before_end, .from = "\x0a\x7fshort", .to = "{\"type\":\"stdout\",\"te\n" },
     { "unknown-event", "Legal: an event of a future kind comes before the end event.",
@@ -366,29 +317,30 @@ const struct fault wire_faults[] = {
     { "unknown-field", "Legal: each event carries a future field.", .message = add_field },
     { "chunk-splits-character", "gRPC: a chunk of stdout ends inside a UTF-8 character.",
       .message = split_character, .path = "/Execute" },
-    { "no-keepalive", "No keepalive is sent.", .message = drop_keepalive },
+    { "no-keepalive", "No keepalive is sent.", .over_http = WARNS, .message = drop_keepalive },
     { "stream-cut", "A stream closes cleanly after its first output, with no end event.",
       .message = stop_early },
     { "stream-reset", "A stream is reset, or its socket closed, after its first output.",
       .message = stop_early, .number = 1 },
 
-    { "unimplemented-as-invalid", "UNIMPLEMENTED or 501 becomes INVALID_ARGUMENT or 400.",
+    { "unimplemented-as-invalid", "UNIMPLEMENTED or 501 becomes INVALID_ARGUMENT or 400.", .over_http = WARNS,
       .finish = swap_status, .grpc = { GRPC_UNIMPLEMENTED, GRPC_INVALID_ARGUMENT }, .http = { 501, 400 } },
     { "invalid-as-internal", "INVALID_ARGUMENT or 400 becomes INTERNAL or 500.", .finish = swap_status,
       .grpc = { GRPC_INVALID_ARGUMENT, GRPC_INTERNAL }, .http = { 400, 500 } },
     { "not-found-as-invalid", "NOT_FOUND or 404 becomes INVALID_ARGUMENT or 400.", .finish = swap_status,
       .grpc = { GRPC_NOT_FOUND, GRPC_INVALID_ARGUMENT }, .http = { 404, 400 } },
     { "exhausted-as-unavailable", "RESOURCE_EXHAUSTED or 429 becomes UNAVAILABLE or 503.",
-      .finish = swap_status, .grpc = { GRPC_RESOURCE_EXHAUSTED, GRPC_UNAVAILABLE }, .http = { 429, 503 } },
+      .over_http = ALLOWED, .finish = swap_status, .grpc = { GRPC_RESOURCE_EXHAUSTED, GRPC_UNAVAILABLE },
+      .http = { 429, 503 } },
     { "out-of-range-as-not-found", "gRPC: OUT_OF_RANGE becomes NOT_FOUND.", .finish = swap_status,
       .grpc = { GRPC_OUT_OF_RANGE, GRPC_NOT_FOUND } },
     { "precondition-as-ok", "gRPC: the default context's removal is reported as done.", .finish = swap_status,
       .grpc = { GRPC_FAILED_PRECONDITION, GRPC_OK } },
-    { "envd-failure-as-500", "HTTP: a failure of envd is a 500.", .finish = swap_status,
+    { "envd-failure-as-500", "HTTP: a failure of envd is a 500.", .over_http = WARNS, .finish = swap_status,
       .http = { BAD_GATEWAY, 500 } },
-    { "envd-failure-sticks", "HTTP: after one failure of envd, every cell gets a 502.",
+    { "envd-failure-sticks", "HTTP: after one failure of envd, every cell gets a 502.", .over_http = WARNS,
       .request = refuse_if_tripped, .finish = trip_on_bad_gateway, .path = "/execute" },
-    { "refusal-blank", "A refusal has no message.", .finish = blank_refusal },
+    { "refusal-blank", "A refusal has no message.", .over_http = ALLOWED, .finish = blank_refusal },
     { "refusal-echoes-request", "A refusal's message quotes the request.", .finish = echo_request },
     { "refuse-on-demand", "Legal: a cell `refuse N [MESSAGE]` is refused with that gRPC or HTTP status.",
       .request = refuse_on_demand },
@@ -400,6 +352,8 @@ const struct fault wire_faults[] = {
       .to = "\"unread\"" },
     { "language-field-refused", "gRPC: a cell that names a language is refused.", .request = refuse_language,
       .path = "/Execute" },
+    { "language-with-context-accepted", "A cell that names a language and a context runs in the context.",
+      .cell = prefer_context, .request = drop_language_beside_context, .path = "/execute" },
     { "env-dropped-outside-python", "gRPC: per-call variables for another language are dropped, not refused.",
       .request = drop_foreign_envs, .path = "/Execute" },
     { "context-id-odd", "gRPC: context ids start with `ctx_`.", .request = replace_back,
@@ -412,28 +366,21 @@ const struct fault wire_faults[] = {
       .to = "dev" },
     { "health-no-lifecycle", "gRPC: Health has no lifecycle field.", .message = edit_health, .path = HEALTH },
 
-    { "hooks-always-changed", "A repeated hook reports a change.", .finish = replace_in_text,
+    { "hooks-always-changed", "gRPC: a repeated hook reports a change.", .finish = replace_in_text,
       .from = "\"unchanged\"", .to = "\"changed\"" },
-    { "validate-fails", "`validate` reports a failure.", .finish = replace_in_text, .from = "\"validated\"",
-      .to = "\"validate_failed\"" },
-    { "run-twice", "A second `run` reports that it installed its token.", .finish = replace_in_text,
+    { "validate-fails", "gRPC: `validate` reports a failure.", .finish = replace_in_text,
+      .from = "\"validated\"", .to = "\"validate_failed\"" },
+    { "run-twice", "gRPC: a second `run` reports that it installed its token.", .finish = replace_in_text,
       .from = "\"already_ran\"", .to = "\"installed\"" },
-    { "bad-run-accepted", "A `run` with a bad payload reports that it installed its token.",
+    { "bad-run-accepted", "gRPC: a `run` with a bad payload reports that it installed its token.",
       .finish = replace_in_text, .from = "\"tokenless\"", .to = "\"installed\"" },
-    { "terminate-refused", "`terminate` reports that it is illegal.", .finish = replace_in_text,
+    { "terminate-refused", "gRPC: `terminate` reports that it is illegal.", .finish = replace_in_text,
       .path = "/terminate", .from = "\"terminating\"", .to = "\"illegal\"" },
     { "suspend-misnamed", "gRPC: a pause ends streams with the message `paused`.",
       .finish = replace_in_status, .from = "suspending", .to = "paused" },
-    { "suspend-restarts", "`suspend` restarts every context.", .finish = restart_all, .path = "/suspend" },
-    { "timeout-counts-pause", "Timeouts run on during a pause.", .finish = restart_clock,
+    { "suspend-restarts", "gRPC: `suspend` restarts every context.", .finish = restart_all,
       .path = "/suspend" },
-
-    { "command-exit-ignored", "gRPC: every command exits with 0.", .message = zero_exit_code, .path = START },
-    { "command-env-ignored", "gRPC: a command's variables are ignored.", .request = edit_start, .path = START,
-      .from = "envs" },
-    { "command-cwd-ignored", "gRPC: a command's working directory is ignored.", .request = edit_start,
-      .path = START, .from = "cwd" },
-    { "command-timeout-ignored", "gRPC: a command's timeout is ignored.", .request = edit_start,
-      .path = START, .from = "timeout_ms" },
+    { "timeout-counts-pause", "gRPC: timeouts run on during a pause.", .finish = restart_clock,
+      .path = "/suspend" },
     { 0 },
 };

@@ -1,6 +1,7 @@
 /* Runs a fault's hooks between a dialect and the wire. */
 #include <string.h>
 
+#include "common/json.h"
 #include "faults/layer.h"
 
 static struct exchange *exchange_of(struct outlet *outlet)
@@ -16,6 +17,45 @@ void exchange_send(struct exchange *exchange, struct str message)
     if (exchange->inner)
         exchange->inner->send(exchange->inner, copy);
     evbuffer_free(copy);
+}
+
+bool exchange_is_grpc(const struct exchange *exchange)
+{
+    return exchange->protocol == WIRE_GRPC;
+}
+
+void request_set_body(struct wire_request *request, struct str body)
+{
+    evbuffer_drain(request->body, evbuffer_get_length(request->body));
+    buffer_add(request->body, body);
+}
+
+struct str exchange_encode(struct exchange *exchange, const ProtobufCMessage *message)
+{
+    struct evbuffer *out = buffer_new();
+
+    pb_encode(out, message);
+    struct str bytes = text_join(exchange->arena, buffer_str(out), STR(""));
+    evbuffer_free(out);
+    return bytes;
+}
+
+bool exchange_is_event(const struct exchange *exchange, struct evbuffer *message, int field, const char *type)
+{
+    struct str bytes = buffer_str(message);
+
+    if (!exchange->carries_cell || exchange_is_grpc(exchange))
+        return exchange->carries_cell && bytes.len > 0 && bytes.ptr[0] >> 3 == field;
+
+    json_t *event = json_parse(bytes, NULL);
+    bool matches = str_is(json_get_str(event, "type"), type);
+    json_decref(event);
+    return matches;
+}
+
+bool exchange_is_end(const struct exchange *exchange, struct evbuffer *message)
+{
+    return exchange_is_event(exchange, message, RAYITO__EXECUTE_EVENT__EVENT_END, "end_of_execution");
 }
 
 void exchange_refuse(struct exchange *exchange, struct wire_request *request, int status, struct str text)

@@ -25,7 +25,7 @@ title: A command is ended at its timeout
 clauses: [CMD-TIMEOUT]
 catches: [command-timeout-ignored]
 steps:
-  - command: {code: sleep 100000, timeout_ms: 500}
+  - command: {code: sleep 100000, timeout_ms: 500, send_timeout: true}
     within_ms: 10000
     expect: {outcome: {one_of: [timed_out, deadline_exceeded]}}
 ---

@@ -18,11 +18,11 @@ steps:
     contracts: [rayito-0.2, rayito-0.3, e2b, cube]
     expect: {stdout: {same_as: home}}
   - run: {code: import os; print(os.getcwd()), context: none}
-    expect: {stdout: {same_as: home}}
+    expect: {stdout: {same_as: home}, harm: wrong}
 ---
 id: context/new-beside-the-default
 title: A new context is listed as it was announced, and has none of the default context's names
-clauses: [CTX-ISOLATED, CTX-LIST, CTX-RESTART]
+clauses: [CTX-ISOLATED, CTX-LIST, CTX-RESTART, STREAM-ERROR]
 catches: [contexts-shared]
 needs: [wire]
 steps:
@@ -38,8 +38,8 @@ steps:
         last: {id: {same_as: made.id}, language: {same_as: made.reply.language}, cwd: {same_as: made.reply.cwd}}
   - run: {code: only_in_default, context: made}
     expect:
-      - {error: {name: NameError, value: name 'only_in_default' is not defined}}
-      - {outcome: {not: ok}, harm: leak}
+      - {clause: STREAM-ERROR, error: {name: NameError, value: name 'only_in_default' is not defined}}
+      - {results: [], harm: leak}
   - run: {code: x = 1, context: made}
   - restart_context: made
   - run: {code: x, context: made}

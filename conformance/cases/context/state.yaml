@@ -127,6 +127,7 @@ steps:
 id: context/random-numbers-differ
 title: Two contexts draw different random numbers
 clauses: [CTX-FRESH-RANDOM]
+catches: [fixed-seed]
 needs: {row: needs}
 each:
   - {language: python, code: import random; print(random.random())}

@@ -2,7 +2,7 @@
 id: env/one-cell-only
 title: A per-call variable is there in its cell, and gone in the next
 clauses: [ENV-CALL, ENV-SCOPE]
-catches: [env-ignored, env-never-restored]
+catches: [env-ignored, env-never-restored, env-leaks-in-bash, env-leaks-in-javascript]
 dialects: {row: dialects}
 each:
   - {language: python, show: 'import os; print(os.getenv("PROBE", "unset"))'}
@@ -38,7 +38,7 @@ steps:
 id: env/no-leak-after-an-error
 title: A per-call variable ends with a cell that fails
 clauses: [ENV-SCOPE-ERROR]
-catches: [env-never-restored, env-ignored]
+catches: [env-never-restored, env-ignored, env-leaks-after-error]
 dialects: {row: dialects}
 each:
   - language: python
@@ -60,7 +60,7 @@ steps:
 id: env/no-leak-after-reset
 title: A per-call variable ends with its cell, even if the cell wipes the namespace
 clauses: [ENV-SCOPE-RESET]
-catches: [env-never-restored, env-ignored]
+catches: [env-never-restored, env-ignored, env-leaks-after-reset]
 steps:
   - run:
       envs: {PROBE: once}
@@ -150,7 +150,7 @@ steps:
 id: env/no-leak-after-a-timeout
 title: A per-call variable ends with a cell that times out
 clauses: [ENV-SCOPE-INTERRUPT]
-catches: [env-never-restored]
+catches: [env-never-restored, env-leaks-after-timeout]
 steps:
   - run: import os, time
   - run: {code: 'seen = os.getenv("PROBE"); time.sleep(5)', envs: {PROBE: once}, timeout_ms: 1500}
@@ -190,7 +190,7 @@ steps:
 id: env/earlier-value-returns
 title: A value that a cell had set is covered for one call, and then back
 clauses: [ENV-RESTORE]
-catches: [env-never-restored, env-ignored]
+catches: [env-never-restored, env-ignored, env-deleted-afterwards]
 dialects: {row: dialects}
 each:
   - {language: python, set: 'import os; os.environ["HUE"] = "teal"', show: print(os.getenv("HUE"))}

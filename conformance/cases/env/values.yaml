@@ -41,6 +41,7 @@ steps:
 id: env/not-in-a-traceback
 title: A failing cell's error does not show the values of its variables
 clauses: [ENV-PRIVATE]
+catches: [env-in-traceback]
 dialects: {row: dialects}
 each:
   - {language: python, fails: 1 / 0}

@@ -1,7 +1,7 @@
 id: language/unknown
 title: A language that the agent does not know is an invalid argument, and the cell does not run
 clauses: [LANG-UNKNOWN]
-catches: [language-ignored, unknown-language-as-python]
+catches: [language-ignored, unknown-language-as-python, invalid-as-internal]
 needs: [wire]
 steps:
   - run: {code: print("ran as Python"), language: cobol}
@@ -79,7 +79,7 @@ steps:
 id: language/with-a-context
 title: A language and a context together are refused, even if they agree
 clauses: [LANG-WITH-CONTEXT]
-catches: [language-with-context-accepted]
+catches: [language-with-context-accepted, invalid-as-internal]
 needs: [wire]
 steps:
   - run: {code: print("ran"), context: own, language: python}

@@ -56,7 +56,9 @@ steps:
   - run: {code: console.log(typeof onlyInJavascript), language: javascript}
     expect: {stdout: "number\n"}
   - run: {code: console.log(typeof onlyInJavascript), language: typescript}
-    expect: {stdout: "undefined\n"}
+    expect:
+      - {stdout: "undefined\n"}
+      - {stdout: {not_contains: number}, harm: wrong}
 ---
 id: language/short-names
 title: A short name reaches the same context as the full one

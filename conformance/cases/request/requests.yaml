@@ -17,6 +17,7 @@ id: request/refusals-repeat-nothing
 title: A refusal does not repeat the code, a variable or the working directory
 clauses: [REQUEST-PRIVATE]
 catches: [refusal-echoes-request]
+dialects: grpc
 needs: [wire]
 steps:
   - run:

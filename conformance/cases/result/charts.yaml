@@ -55,16 +55,17 @@ steps:
       plt.plot([1, 2, 3], [1, 10, 100], label="growth"); plt.yscale("log"); plt.grid(True); plt.legend()
       show(y="Size (log scale)")
     expect:
-      results:
-        - chart:
-            type: line
-            x_scale: linear
-            y_scale: log
-            x_unit: {absent: true}
-            y_unit: log scale
-            x_ticks: *numbers
-            y_ticks: *numbers
-            elements: [{label: growth, points: [[1, 1], [2, 10], [3, 100]]}]
+      - results:
+          - chart:
+              type: line
+              x_scale: linear
+              y_scale: log
+              x_unit: {absent: true}
+              y_unit: log scale
+              x_ticks: *numbers
+              y_ticks: *numbers
+              elements: [{label: growth, points: [[1, 1], [2, 10], [3, 100]]}]
+      - {results: {not_contains: {chart: {y_scale: linear}}}, harm: wrong}
 
   - run: plt.plot([1, 2, 3], ["low", "middle", "high"]); show()
     expect: {results: [{chart: {type: line, x_scale: linear, y_scale: categorical}}]}

@@ -7,7 +7,7 @@ steps:
       print("out", flush=True)
       6 * 7
     expect:
-      - events: {first: started, last: end, contains: [stdout, result]}
+      - events: {last: end, contains: [started, stdout, result]}    # a keepalive may come first
       - {clause: STREAM-FRAMING, stdout: "out\n", text: "42"}
       - {clause: STREAM-SEQ, first_seq: 1, last_seq: {min: 4}}
 ---
@@ -65,7 +65,7 @@ steps:
 id: stream/stderr
 title: What a cell writes to its error stream arrives as stderr, and is no error
 clauses: [STREAM-STDERR]
-catches: [stderr-as-stdout]
+catches: [stderr-as-stdout, stderr-dropped]
 each:
   - {language: python, code: 'import sys; print("careful", file=sys.stderr)'}
   - {language: typescript, code: console.error("careful"), until: true}    # as above
@@ -92,7 +92,7 @@ steps:
 id: stream/execution-count
 title: The count starts at 1 and rises by one with each cell, also one that fails
 clauses: [STREAM-COUNT]
-catches: [count-stuck]
+catches: [count-stuck, started-missing]
 contracts: {row: contracts}
 each:
   - {language: python, passes: pass, fails: 1 / 0}

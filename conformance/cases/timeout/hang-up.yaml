@@ -1,7 +1,7 @@
 id: timeout/hang-up-interrupts
 title: Hanging up stops the cell, so the next one need not wait for it
 clauses: [CANCEL-INTERRUPTS]
-catches: [hang-up-ignored]
+catches: [hang-up-ignored, timeout-zero-is-short, timeout-wedges]
 dialects: {row: dialects}
 each:
   - {language: python, hangs: import time; time.sleep(100000), prints: print(5)}

@@ -108,6 +108,7 @@ steps:
 id: timeout/next-cell-at-once
 title: A cell sent the moment that another has timed out runs, time after time
 clauses: [TIMEOUT-NEXT-CELL]
+catches: [timeout-hangs-next]
 each:
   - {language: python, hangs: import time; time.sleep(100000), prints: print(5)}
   - {language: bash, hangs: sleep 100000, prints: echo 5}

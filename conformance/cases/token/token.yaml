@@ -33,9 +33,11 @@ steps:
   - command: echo ran
     expect: {stdout: "ran\n", control: true}
   - command: {code: echo ran, token: wrong}
-    expect:
+    expect: &not-run
       - {outcome: unauthenticated, stdout: ""}
       - {outcome: {not: ok}, harm: wrong}
+  - command: {code: echo ran, token: missing}
+    expect: *not-run
 ---
 id: token/required-for-reattach
 title: An execution's events cannot be read without the token

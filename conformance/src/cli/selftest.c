@@ -13,8 +13,10 @@
 static const char help[] =
     "usage: cellcheck selftest [FLAG]...\n\n"
     "Shows that the suite can fail. Each fault of the reference agent and of the drivers is run against the\n"
-    "cases that claim to catch it, which must fail with it and pass without. Exits 1 if a fault survives, a\n"
-    "claim is false, a clause has no case or a MUST clause has no fault; 3 if something was not measured.\n\n"
+    "cases that claim to catch it. In each dialect it must fail a run with no flags, unless its listing "
+    "says\n"
+    "otherwise. Exits 1 if a fault survives, a claim or a listing is false, a clause has no case or a MUST\n"
+    "clause has no fault; 3 if something was not measured.\n\n"
     "  --fault GLOB          only such faults, and nothing of the clauses; may be repeated\n" CASES_HELP
         PACE_HELP;
 
@@ -32,48 +34,67 @@ static void on_progress(size_t done, size_t total, const char *what)
 static void tell_claim(const struct fault *fault, const struct claim *claim, struct tally *tally)
 {
     const struct yaml *node = claim->test->node;
-    bool doubtful = !claim->caught_by && (claim->doubt || interrupted());
+    const char *fails_anyway = NULL;
+
+    for (size_t i = 0; i < DIALECT_COUNT && !fails_anyway; i++)
+        fails_anyway = claim->catches[i].fails_anyway;
+
+    bool doubtful = !fails_anyway && (claim->doubt || interrupted());
 
     tally->claims++;
-    if (claim->caught_by && !claim->fails_anyway)
+    if (claim_holds(claim) && !fails_anyway)
         return;
     *(doubtful ? &tally->doubts : &tally->problems) += 1;
     say(doubtful ? TINT_YELLOW : TINT_RED, "  %s:%d: %s ", node->file->path, node->line,
         claim->test->base_id);
     if (doubtful)
         say(TINT_PLAIN, "was not measured: %s\n", claim->doubt ? claim->doubt : "interrupted");
-    else if (claim->caught_by)
-        say(TINT_PLAIN, "fails without %s too, %s\n", fault->name, claim->fails_anyway);
+    else if (fails_anyway)
+        say(TINT_PLAIN, "fails without %s too, %s\n", fault->name, fails_anyway);
     else
         say(TINT_PLAIN, claim->tried ? "passes with %s\n" : "applies nowhere that %s is tried\n",
             fault->name);
 }
 
-static void tell_fault(const struct fault *fault, struct tally *tally)
+/* Whether the fault has the effect that its listing gives it. */
+static bool tell_effect(const struct fault *fault, enum dialect dialect, struct tally *tally)
 {
-    bool caught = fault_is_caught(fault), doubtful = interrupted();
-    const char *joint = " by ";
+    static const char *const as_due[] = { "allowed", "warned", "caught" };
+    static const char *const deeds[] = { "passes", "only warns", "fails" };
+    const struct catch *catch = fault_catch(fault, dialect);
+    enum effect effect = fault_effect(fault, dialect), due = fault->due[dialect];
+    bool doubtful = interrupted();
 
     for (size_t i = 0; i < fault->claim_count; i++)
         doubtful |= fault->claims[i].doubt != NULL;
+    if (effect == due)
+        say(TINT_GREEN, "%-11s", as_due[effect]);
+    else if (effect < due && doubtful)
+        say(TINT_YELLOW, "%-11s", "unmeasured");
+    else
+        say(TINT_RED, "%-11s", effect < due ? "SURVIVED" : "MISLISTED");
+    say(TINT_PLAIN, "%s  %-*s", dialect_name(dialect), catch ? NAME_COLUMNS : 0, fault->name);
+    if (catch)
+        say(TINT_DIM, " by %s under %s", catch->row->id, catch->clauses[0]);
+    if (fault->claim_count == 0)
+        say(TINT_PLAIN, ": no case claims to catch it");
+    else if (effect != due && catch)
+        say(TINT_PLAIN, ": a plain run %s, and by its listing it %s", deeds[effect], deeds[due]);
+    say(TINT_PLAIN, "\n");
+    if (effect != due)
+        *(effect < due && doubtful ? &tally->doubts : &tally->problems) += 1;
+    return effect == due;
+}
+
+static void tell_fault(const struct fault *fault, struct tally *tally)
+{
+    bool caught = true;
+
+    for (enum dialect dialect = DIALECT_GRPC; dialect <= DIALECT_HTTP; dialect++)
+        if (fault->acts[dialect])
+            caught &= tell_effect(fault, dialect, tally);
     tally->faults++;
     tally->caught += caught;
-    say(caught     ? TINT_GREEN
-        : doubtful ? TINT_YELLOW
-                   : TINT_RED,
-        "%-11s",
-        caught     ? "caught"
-        : doubtful ? "unmeasured"
-                   : "SURVIVED");
-    say(TINT_PLAIN, "%-*s", caught ? NAME_COLUMNS : 0, fault->name);
-    for (size_t i = 0; i < fault->claim_count; i++) {
-        if (!fault->claims[i].caught_by || fault->claims[i].fails_anyway)
-            continue;
-        say(TINT_DIM, "%s%s", joint, fault->claims[i].caught_by->id);
-        joint = ", ";
-    }
-    say(TINT_PLAIN, "%s\n", fault->claim_count == 0 ? ": no case claims to catch it" : "");
-    tally->problems += fault->claim_count == 0;
     for (size_t i = 0; i < fault->claim_count; i++)
         tell_claim(fault, &fault->claims[i], tally);
 }
@@ -99,8 +120,9 @@ static bool has_fault(const struct faults *faults, const struct clause *clause)
 {
     for (const struct fault *fault = faults->items; fault < faults->items + faults->count; fault++)
         for (const struct claim *claim = fault->claims; claim < fault->claims + fault->claim_count; claim++)
-            if (claim->caught_by && !claim->fails_anyway && names_have(claim->clauses, clause->id))
-                return true;
+            for (const struct catch *catch = claim->catches; catch < claim->catches + DIALECT_COUNT; catch ++)
+                if (catch->row && !catch->fails_anyway && names_have(catch->clauses, clause->id))
+                    return true;
     return false;
 }
 
@@ -116,11 +138,14 @@ static void tell_clauses(const struct catalogue *catalogue, const struct faults 
         with_case += checked;
         musts += required;
         with_fault += required && broken;
-        /* What was not measured may have been this clause's fault. */
-        if (checked && (!required || broken || tally->doubts > 0))
+        if (checked && (!required || broken))
             continue;
-        tally->problems++;
-        say(TINT_RED, "%s:%d: %s ", clause->node->file->path, clause->node->line, clause->id);
+        /* What was not measured may have been this clause's fault. */
+        bool doubtful = checked && tally->doubts > 0;
+
+        tally->problems += !doubtful;
+        say(doubtful ? TINT_YELLOW : TINT_RED, "%s:%d: %s ", clause->node->file->path, clause->node->line,
+            clause->id);
         say(TINT_PLAIN, "%s\n",
             checked ? "is a MUST, and no fault made a case fail under it" : "has no case");
     }

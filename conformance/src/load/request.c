@@ -18,7 +18,7 @@ static const struct form {
     [OP_CREATE_CONTEXT] = { .keys = { "language", "cwd", "envs" } },
     [OP_RESTART_CONTEXT] = { { "context" }, .short_form = true },
     [OP_REMOVE_CONTEXT] = { { "context" }, .short_form = true },
-    [OP_COMMAND] = { { "code", "envs", "cwd", "timeout_ms" }, .short_form = true },
+    [OP_COMMAND] = { { "code", "envs", "cwd", "timeout_ms", "send_timeout" }, .short_form = true },
     [OP_REATTACH] = { { "execution", "context", "from_seq" }, .short_form = true },
     [OP_RAW] = { .keys = { "method", "path" } },
     [OP_HOOK] = { { "name", "envs" }, .short_form = true },

@@ -39,6 +39,7 @@ const struct shape view_fields[] = {
     { .name = "status", .wire = true },
     { .name = "stdout" },
     { .name = "stderr" },
+    { .name = "output" },
     { .name = "text" },
     { .name = "results", .members = result_members },
     { .name = "error", .members = error_members },
@@ -90,12 +91,29 @@ static void set_json(json_t *view, const char *key, json_t *value)
         json_object_set(view, key, value);
 }
 
+/* Both streams, for a check that does not mind which one a text came on. It is a copy only if both have some.
+ */
+static void set_output(json_t *view, const struct observation *seen)
+{
+    if (seen->out.len == 0 || seen->err.len == 0) {
+        set_json(view, "output", json_object_get(view, seen->err.len ? "stderr" : "stdout"));
+        return;
+    }
+    char *both = xmalloc(seen->out.len + seen->err.len);
+
+    memcpy(both, seen->out.ptr, seen->out.len);
+    memcpy(both + seen->out.len, seen->err.ptr, seen->err.len);
+    set_text(view, "output", (struct str){ both, seen->out.len + seen->err.len });
+    free(both);
+}
+
 static void add_stream(json_t *view, const struct observation *seen)
 {
     json_t *events = json_array(), *anomalies = json_array();
 
     set_text(view, "stdout", seen->out);
     set_text(view, "stderr", seen->err);
+    set_output(view, seen);
     set_text(view, "text", seen->text);
     set_json(view, "results", seen->results);
     if (seen->error_count > 0) {

@@ -10,7 +10,8 @@
 
 enum { MAX_SETTINGS = 32, WORKERS_PER_FAULT = 4 };
 
-/* A case is tried in each of these to which it applies, until it fails. */
+/* A case is tried in each of these to which it applies, until it fails. The first of a dialect in which
+ * a fault is noticed decides its effect there, so a stricter contract cannot make up for the usual one. */
 static const struct target_options wire_settings[] = {
     { .dialect = "grpc" },
     { .dialect = "http" },
@@ -42,6 +43,7 @@ struct batch {
     struct hunter *hunter;
     struct fault *fault;
     struct target *setting;
+    bool decided; /* an earlier setting of this dialect has noticed the fault */
     struct job *jobs;
     struct claim **claims;
     size_t count;
@@ -82,30 +84,55 @@ static void run_batch(struct batch *batch, struct schedule schedule)
     free(batch->claims);
 }
 
+/* A claim is tried until it holds somewhere, and beyond that while it may tell more of the fault's effect. */
+static bool is_open(const struct batch *batch, const struct claim *claim)
+{
+    enum dialect dialect = batch->setting->dialect;
+    const struct fault *fault = batch->fault;
+
+    if (!claim_holds(claim))
+        return true;
+    if (batch->decided || fault_effect(fault, dialect) == EFFECT_FAILS)
+        return false;
+    return fault->due[dialect] == EFFECT_FAILS || !claim->catches[dialect].row;
+}
+
 static bool is_settled(void *arg, const struct job *job)
 {
     const struct batch *batch = arg;
 
-    return batch->claims[job - batch->jobs]->caught_by != NULL;
+    return !is_open(batch, batch->claims[job - batch->jobs]);
+}
+
+static const char **clauses_of(struct arena *arena, const json_t *failures)
+{
+    const char **clauses = arena_alloc(arena, json_array_size(failures) + 2, sizeof(*clauses));
+
+    clauses[0] = arena_dup(arena, json_get_str(failures_gravest(failures), "clause"));
+    for (size_t i = 0; i < json_array_size(failures); i++)
+        clauses[i + 1] = arena_dup(arena, json_get_str(json_array_get(failures, i), "clause"));
+    return clauses;
 }
 
 static void on_faulty_end(void *arg, const struct job *job, json_t *attempt)
 {
     const struct batch *batch = arg;
     struct claim *claim = batch->claims[job - batch->jobs];
+    struct catch *catch = &claim->catches[job->target->dialect];
     struct arena *arena = batch->fault->arena;
     const json_t *failures = json_object_get(attempt, "failures");
+    enum effect effect = failure_effect(failures_gravest(failures));
 
+    if (batch->decided && effect == EFFECT_FAILS)
+        effect = EFFECT_WARNS;
     claim->tried = true;
-    if (failures && !claim->caught_by) {
-        claim->caught_by = job->test;
-        claim->setting = batch->setting;
-        claim->clauses = arena_alloc(arena, json_array_size(failures) + 1, sizeof(*claim->clauses));
-        for (size_t i = 0; i < json_array_size(failures); i++)
-            claim->clauses[i] = arena_dup(arena, json_get_str(json_array_get(failures, i), "clause"));
-    } else if (result_verdict(attempt) == VERDICT_NOT_MEASURED) {
+    if (effect > catch->effect)
+        *catch = (struct catch){ .row = job->test,
+                                 .setting = batch->setting,
+                                 .clauses = clauses_of(arena, failures),
+                                 .effect = effect };
+    else if (result_verdict(attempt) == VERDICT_NOT_MEASURED)
         claim->doubt = arena_dup(arena, json_get_str(attempt, "reason"));
-    }
     json_decref(attempt);
 }
 
@@ -120,7 +147,7 @@ static size_t add_claims(struct batch *batch, struct target *faulty)
         for (struct claim *claim = fault->claims; claim < fault->claims + fault->claim_count; claim++) {
             bool first = true;
 
-            for (size_t i = 0; i < catalogue->case_count && !claim->caught_by; i++) {
+            for (size_t i = 0; i < catalogue->case_count && is_open(batch, claim); i++) {
                 const struct test_case *test = catalogue->cases[i];
 
                 if (strcmp(test->base_id, claim->test->base_id) != 0 ||
@@ -141,9 +168,18 @@ static size_t add_claims(struct batch *batch, struct target *faulty)
 static bool has_open_claim(const struct fault *fault)
 {
     for (size_t i = 0; i < fault->claim_count; i++)
-        if (!fault->claims[i].caught_by)
+        if (!claim_holds(&fault->claims[i]))
             return true;
     return false;
+}
+
+/* How many cases to run at once: where one catch is enough, more would mostly be wasted. */
+static size_t workers_for(const struct batch *batch, size_t claims)
+{
+    enum { WORKERS_FOR_ONE_CATCH = 2 };
+    size_t most = has_open_claim(batch->fault) ? WORKERS_PER_FAULT : WORKERS_FOR_ONE_CATCH;
+
+    return claims < most ? claims : most;
 }
 
 static void try_setting(struct hunter *hunter, struct fault *fault, struct setting *setting)
@@ -156,15 +192,17 @@ static void try_setting(struct hunter *hunter, struct fault *fault, struct setti
     faulty.options.faults[0] = fault->name;
     if (batch.setting && fault->sdk)
         faulty.sdk = sdk_new(&(struct sdk_choice){ .spec = fault->sdk, .fault = fault->name }, &sdk_error);
-    if (error || sdk_error) {
+    if (!batch.setting || sdk_error) {
         for (size_t i = 0; i < fault->claim_count; i++)
             fault->claims[i].doubt = arena_dup(fault->arena, str_from(error ? error : sdk_error));
         free(sdk_error);
         return;
     }
+    batch.decided = fault_catch(fault, faulty.dialect) != NULL;
+
     size_t claims = add_claims(&batch, &faulty);
 
-    run_batch(&batch, (struct schedule){ .workers = claims < WORKERS_PER_FAULT ? claims : WORKERS_PER_FAULT,
+    run_batch(&batch, (struct schedule){ .workers = workers_for(&batch, claims),
                                          .options.thrifty = true,
                                          .is_settled = is_settled,
                                          .on_end = on_faulty_end });
@@ -172,10 +210,15 @@ static void try_setting(struct hunter *hunter, struct fault *fault, struct setti
         sdk_free(faulty.sdk);
 }
 
-static bool suits(const struct target_options *options, const struct fault *fault)
+static bool is_worth_trying(const struct target_options *options, const struct fault *fault)
 {
-    return str_eq(str_from(options->sdk), str_from(fault->sdk)) &&
-           (!fault->dialect || str_is(str_from(options->dialect), fault->dialect));
+    enum dialect dialect = str_is(str_from(options->dialect), "http") ? DIALECT_HTTP : DIALECT_GRPC;
+    bool unseen = !fault_catch(fault, dialect) && fault->due[dialect] != EFFECT_NONE;
+    bool usual = !options->image && !options->contract && !options->emulate;
+
+    if (options->sdk || fault->sdk)
+        return str_eq(str_from(options->sdk), str_from(fault->sdk));
+    return fault->acts[dialect] && (usual || unseen || has_open_claim(fault));
 }
 
 static void advance(struct hunter *hunter, const char *what)
@@ -198,8 +241,8 @@ static void *hunt_faults(void *arg)
             return NULL;
         struct fault *fault = hunter->hunt->faults[index];
 
-        for (size_t i = 0; i < hunter->setting_count && has_open_claim(fault) && !interrupted(); i++)
-            if (suits(&hunter->settings[i].options, fault))
+        for (size_t i = 0; i < hunter->setting_count && !interrupted(); i++)
+            if (is_worth_trying(&hunter->settings[i].options, fault))
                 try_setting(hunter, fault, &hunter->settings[i]);
         advance(hunter, fault->name);
     }
@@ -215,18 +258,20 @@ static void on_control_end(void *arg, const struct job *job, json_t *attempt)
         struct fault *fault = hunt->faults[i];
 
         for (struct claim *claim = fault->claims; claim < fault->claims + fault->claim_count; claim++) {
-            if (claim->caught_by != job->test || claim->setting != job->target)
+            struct catch *catch = &claim->catches[job->target->dialect];
+
+            if (catch->row != job->test || catch->setting != job->target)
                 continue;
             for (size_t j = 0; j < json_array_size(failures); j++) {
                 const json_t *failure = json_array_get(failures, j);
 
-                if (str_is(json_get_str(failure, "clause"), claim->clauses[0]))
-                    claim->fails_anyway =
+                if (str_is(json_get_str(failure, "clause"), catch->clauses[0]))
+                    catch->fails_anyway =
                         arena_printf(fault->arena, "as %s by %s: %s", job->test->id, job->target->contract,
                                      json_get_str(failure, "message").ptr);
             }
             if (result_verdict(attempt) == VERDICT_NOT_MEASURED) {
-                claim->caught_by = NULL;
+                catch->row = NULL;
                 claim->doubt = arena_dup(fault->arena, json_get_str(attempt, "reason"));
             }
         }
@@ -235,24 +280,27 @@ static void on_control_end(void *arg, const struct job *job, json_t *attempt)
     advance(batch->hunter, job->test->id);
 }
 
+static void add_controls(struct batch *batch, struct fault *fault, struct claim *claim)
+{
+    for (const struct catch *catch = claim->catches; catch < claim->catches + DIALECT_COUNT; catch ++) {
+        bool wanted = catch->row != NULL;
+
+        for (size_t i = 0; i < batch->count; i++)
+            wanted &= batch->jobs[i].test != catch->row || batch->jobs[i].target != catch->setting;
+        if (wanted)
+            add_job(batch, job_new(fault->arena, catch->row, catch->setting), claim);
+    }
+}
+
 /* A case that fails with a fault shows nothing unless it passes without. */
 static void run_controls(struct hunter *hunter)
 {
     const struct hunt *hunt = hunter->hunt;
     struct batch batch = { .hunter = hunter };
 
-    for (size_t i = 0; i < hunt->fault_count; i++) {
-        struct fault *fault = hunt->faults[i];
-
-        for (struct claim *claim = fault->claims; claim < fault->claims + fault->claim_count; claim++) {
-            bool wanted = claim->caught_by != NULL;
-
-            for (size_t j = 0; j < batch.count; j++)
-                wanted &= batch.jobs[j].test != claim->caught_by || batch.jobs[j].target != claim->setting;
-            if (wanted)
-                add_job(&batch, job_new(fault->arena, claim->caught_by, claim->setting), claim);
-        }
-    }
+    for (size_t i = 0; i < hunt->fault_count; i++)
+        for (size_t j = 0; j < hunt->faults[i]->claim_count; j++)
+            add_controls(&batch, hunt->faults[i], &hunt->faults[i]->claims[j]);
     hunter->done = 0;
     hunter->total = batch.count;
     run_batch(&batch, (struct schedule){ .workers = hunt->workers, .on_end = on_control_end });

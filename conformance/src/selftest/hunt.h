@@ -1,4 +1,5 @@
-/* Runs each fault against the cases that claim to catch it, and then those cases without it. */
+/* Runs each fault against the cases that claim to catch it, in each dialect, and then those cases without it.
+ */
 #pragma once
 
 #include "selftest/faults.h"
