@@ -13,7 +13,7 @@ function(ship destination)
 endfunction()
 
 ship(share/cellcheck conformance/cases conformance/contract conformance/drivers conformance/known
-     conformance/matrix
+     conformance/matrix conformance/mutants
      conformance/workloads fixtures reference-agent/python vectors)
 ship(share/doc/cellcheck docs ci/workflows reports)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/cellcheck)

@@ -1,3 +1,3 @@
-folder_library(harness_cli harness_selftest harness_terminal)
+folder_library(harness_cli harness_mutate harness_selftest harness_terminal)
 add_executable(cellcheck main.c)
 target_link_libraries(cellcheck PRIVATE harness_cli harness_bench harness_gate harness_matrix harness_probe harness_report)

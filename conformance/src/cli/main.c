@@ -27,6 +27,7 @@ static const struct command {
     { "explain", "show a clause or a case", explain_main, false },
     { "matrix", "set SDK versions against agent generations", matrix_main, true },
     { "selftest", "show that the suite catches every fault", selftest_main, true },
+    { "mutate", "show that the suite notices spoilt answers and requests", mutate_main, true },
     { "report", "merge shards, or set results side by side", report_main, false },
 };
 

@@ -11,6 +11,10 @@ struct attempt_options {
     bool thrifty;
     /* If not NULL, it sees each call that is judged. Attempts on other threads call it too. */
     void (*on_call)(void *arg, const struct hearing *hearing, const struct ruling *ruling);
+    /* If not NULL, it may change each request before it is sent. What it puts in `arena` outlasts the call.
+     */
+    void (*on_request)(void *arg, const struct job *job, const struct case_step *step, struct step *request,
+                       struct arena *arena);
     void *arg;
 };
 

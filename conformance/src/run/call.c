@@ -228,6 +228,8 @@ void call_step(struct lane *lane, const struct case_step *step)
     json_decref(views);
     calling.request.execution = resolve(&calling, &step->execution, "id");
     calling.request.context = resolve(&calling, &step->context, step->context_of_run ? "context" : "id");
+    if (trial->options.on_request && !trial->tidying)
+        trial->options.on_request(trial->options.arg, trial->job, step, &calling.request, calling.arena);
     if (step->action == ACTION_RESUME)
         set_paused(trial, false);
     if (!trial->stopping && (step->action == ACTION_CALL || endpoint->hooks_url))

@@ -1,0 +1,1 @@
+folder_library(harness_mutate harness_selftest)
