@@ -257,8 +257,7 @@ const struct fault event_faults[] = {
       .number = BIT(CAUSE_ABORTED) },
     { "truncation-silent", "A reader that is cut off gets no error.", .event = drop_errors,
       .number = BIT(CAUSE_OUTPUT_TRUNCATED) },
-    { "error-twice", "Each error is sent twice.", .over_grpc = WARNS, .over_http = WARNS,
-      .event = repeat_error },
+    { "error-twice", "Each error is sent twice.", .over_grpc = WARNS, .event = repeat_error },
     { "traceback-dropped", "Errors have no traceback.", .event = drop_traceback },
     { "traceback-coloured", "Tracebacks hold ANSI colours.", .over_http = WARNS, .event = colour_traceback },
 
@@ -278,7 +277,7 @@ const struct fault event_faults[] = {
     { "chart-dropped", "Results lose their chart.", .event = drop_field, .number = RESULT_CHART },
     { "data-dropped", "Results lose their data.", .event = drop_field, .number = RESULT_DATA },
     { "extra-dropped", "Results lose their other MIME types.", .event = drop_field, .number = RESULT_EXTRA },
-    { "result-coloured", "A result's text holds ANSI colours.", .over_http = WARNS, .event = colour_result },
+    { "result-coloured", "A result's text holds ANSI colours.", .event = colour_result },
     { "result-elided", "A result's text is cut at 1,000 bytes.", .over_http = WARNS, .event = elide_result },
     { "quotes-stripped", "A result's text loses its single quotes.", .event = requote_result, .to = "" },
     { "quotes-doubled", "A result's single quotes are doubled.", .event = requote_result, .to = "''" },

@@ -31,29 +31,27 @@ static void evaluate_code(struct tap *tap)
 }
 
 const struct fault kernel_faults[] = {
-    { "bash-errexit", "A bash cell stops at its first failing command.", .over_grpc = WARNS,
-      .over_http = WARNS, .cell = prefix_code, .language = "bash", .to = "set -e\n" },
+    { "bash-errexit", "A bash cell stops at its first failing command.", .cell = prefix_code,
+      .language = "bash", .to = "set -e\n" },
 
     { "await-ignored", "Deno does not wait at `await`.", .cell = replace_in_code, .language = "javascript",
       .from = "await ", .to = "" },
     { "types-not-stripped", "TypeScript is run as plain JavaScript.", .cell = evaluate_code,
       .language = "typescript", .to = "(0, eval)" },
-    { "node-imports-broken", "Deno cannot import `node:` modules.", .over_http = WARNS,
-      .cell = replace_in_code, .language = "javascript", .from = "node:", .to = "node:missing/" },
-    { "deno-restricted", "Deno may not use the network, write files or start programs.", .over_http = ALLOWED,
-      .cell = prefix_code, .language = "javascript",
+    { "node-imports-broken", "Deno cannot import `node:` modules.", .cell = replace_in_code,
+      .language = "javascript", .from = "node:", .to = "node:missing/" },
+    { "deno-restricted", "Deno may not use the network, write files or start programs.", .cell = prefix_code,
+      .language = "javascript",
       .to = "for (const name of ['net', 'write', 'run']) Deno.permissions.revokeSync({ name });\n" },
 
     { "plain-python", "Python cells get no magics, shell escapes, top-level await or last value.",
       .cell = evaluate_code, .language = "python", .to = "exec" },
-    { "namespace-polluted", "The warm-up's imports are left in Python's namespace.", .over_http = WARNS,
-      .cell = prefix_code, .language = "python",
-      .to = "import numpy, pandas, matplotlib, numpy as np, pandas as pd\n" },
-    { "stack-cold", "pandas and pyplot are not loaded when a Python cell starts.", .over_http = ALLOWED,
-      .cell = prefix_code, .language = "python",
-      .to = PYTHON("import sys\nfor name in ('pandas', 'matplotlib.pyplot'): sys.modules.pop(name, None)") },
-    { "history-file", "Python keeps a history file.", .over_http = ALLOWED, .cell = prefix_code,
+    { "namespace-polluted", "The warm-up's imports are left in Python's namespace.", .cell = prefix_code,
+      .language = "python", .to = "import numpy, pandas, matplotlib, numpy as np, pandas as pd\n" },
+    { "stack-cold", "pandas and pyplot are not loaded when a Python cell starts.", .cell = prefix_code,
       .language = "python",
+      .to = PYTHON("import sys\nfor name in ('pandas', 'matplotlib.pyplot'): sys.modules.pop(name, None)") },
+    { "history-file", "Python keeps a history file.", .cell = prefix_code, .language = "python",
       .to = PYTHON("import pathlib\n"
                    "history = shell.history_manager\n"
                    "history.enabled, history.hist_file = True, pathlib.Path('history.sqlite').absolute()\n"

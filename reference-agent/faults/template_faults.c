@@ -89,11 +89,10 @@ static void drop_origin(UNUSED struct exchange *exchange, struct wire_request *r
 #define JSON_FORMATTER "shell.display_formatter.formatters['application/json']"
 
 const struct fault template_faults[] = {
-    { "json-dropped", "A Python list or dict gives no JSON.", .over_grpc = ALLOWED, .cell = prefix_code,
-      .language = "python",
+    { "json-dropped", "A Python list or dict gives no JSON.", .cell = prefix_code, .language = "python",
       .to = PYTHON("shell.display_formatter.formatters.pop('application/json', None)") },
-    { "json-strict", "A Python list or dict that JSON cannot hold fails its cell.", .over_grpc = WARNS,
-      .cell = prefix_code, .language = "python",
+    { "json-strict", "A Python list or dict that JSON cannot hold fails its cell.", .cell = prefix_code,
+      .language = "python",
       .to = PYTHON("import json\n"
                    "for kind in list, dict:\n"
                    "    " JSON_FORMATTER ".for_type(kind, lambda value: json.loads(json.dumps(value)))") },
@@ -102,9 +101,8 @@ const struct fault template_faults[] = {
     { "chart-scales-linear", "A chart calls a logarithmic scale linear.", .event = replace_in_json,
       .from = "\"log\"", .to = "\"linear\"" },
     { "display-twice", "What a cell displays arrives twice.", .event = repeat_display },
-    { "saved-image-hidden", "A PIL image that a cell saves gives no result.", .over_grpc = WARNS,
-      .cell = prefix_code, .language = "python",
-      .to = PYTHON("import os\nos.environ['CELLCHECK_SHOW_SAVED_IMAGES'] = '0'") },
+    { "saved-image-hidden", "A PIL image that a cell saves gives no result.", .cell = prefix_code,
+      .language = "python", .to = PYTHON("import os\nos.environ['CELLCHECK_SHOW_SAVED_IMAGES'] = '0'") },
 
     { "default-context-elsewhere", "Python's default context runs in the root directory.",
       .cell = prefix_in_default, .language = "python", .to = PYTHON("import os\nos.chdir('/')") },

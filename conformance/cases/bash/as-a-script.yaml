@@ -25,6 +25,7 @@ steps:
 id: bash/incomplete-input
 title: Unfinished syntax is an error, and does not swallow the next cell
 clauses: [BASH-SYNTAX]
+catches: [bash-errexit]
 language: bash
 each:
   - {name: open if, code: if true; then}

@@ -19,7 +19,7 @@ steps:
 id: env/child-processes
 title: A cell's child processes inherit its variables, and the next cell's do not
 clauses: [ENV-CALL, ENV-SCOPE]
-catches: [env-ignored, env-never-restored]
+catches: [env-ignored, env-never-restored, node-imports-broken]
 dialects: {row: dialects}
 each:
   - {language: python, show: 'import subprocess; print(subprocess.getoutput("echo ${PROBE-unset}"))'}

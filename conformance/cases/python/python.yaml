@@ -52,7 +52,7 @@ steps:
 id: python/unchanged-by-variables
 title: With per-call variables, a cell still begins at its own first line
 clauses: [PY-UNCHANGED]
-catches: [env-ignored, env-pasted]
+catches: [env-ignored, env-pasted, namespace-polluted, stack-cold, history-file, json-strict, saved-image-hidden, json-dropped]
 steps:
   - run:
       envs: {PROBE: seen}

@@ -1,7 +1,7 @@
 id: result/main
 title: The last expression is the main result, and a statement has none
 clauses: [RESULT-MAIN]
-catches: [result-never-main, plain-python]
+catches: [result-never-main, plain-python, result-coloured, deno-restricted]
 each:
   - {language: python, statement: x = 40, expression: x + 1; x + 2}
   # Stock Deno loses a value now and then, which result/never-late is there to find.
