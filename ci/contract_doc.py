@@ -4,11 +4,11 @@ It needs PyYAML, which .cellcheck/tools/bin/python has.
 """
 
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
 import yaml
+from pages import keep_current, prose, table
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "conformance/contract"
@@ -25,17 +25,6 @@ may fail it; breaking one is a warning, or with `--strict` a failure. An empty c
 no part of that contract. Under a clause stands the [harm](writing-cases.md#harm) that breaking it can do, which
 fails a run at either level. `cellcheck explain ID` names the cases that check a clause.
 """
-
-
-def prose(text: str) -> str:
-    """Keeps `code` as it is, and everything else from being read as markup."""
-    parts = " ".join(text.split()).split("`")
-    parts[::2] = [re.sub(r"([<*])", r"\\\1", part) for part in parts[::2]]
-    return "`".join(parts).replace("|", "\\|")
-
-
-def table(heading: list[str], rows: list[list[str]]) -> list[str]:
-    return ["", *(f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *rows])]
 
 
 def level(clause: dict[str, Any], column: str) -> str:
@@ -80,7 +69,4 @@ def page() -> str:
     return "\n".join(lines) + "\n"
 
 
-if sys.argv[1:] != ["--check"]:
-    PAGE.write_text(page(), encoding="utf-8")
-elif PAGE.read_text(encoding="utf-8") != page():
-    sys.exit("docs/contract.md is out of date: run .cellcheck/tools/bin/python ci/contract_doc.py")
+keep_current(PAGE, page())

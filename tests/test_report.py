@@ -138,5 +138,6 @@ def test_a_browser_shows_targets_side_by_side(runs, tmp_path):
     assert tags(shown).count("circle") == 5
 
 
-def test_the_contract_page_is_current():
-    subprocess.run([sys.executable, ROOT / "ci/contract_doc.py", "--check"], check=True)
+@pytest.mark.parametrize("page", ["contract", "vendors"])
+def test_a_generated_page_is_current(page):
+    subprocess.run([sys.executable, ROOT / f"ci/{page}_doc.py", "--check"], check=True)

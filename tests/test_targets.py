@@ -106,7 +106,7 @@ def test_sandboxes_are_capped_and_each_is_destroyed(suite, agent):
     )
     assert suite.run(target).returncode == 1
     made, ended = ([line[1] for line in log(suite) if line[0] == sign] for sign in "+-")
-    assert len(made) == 7
+    assert len(made) == 8  # the failure is tried again
     assert sorted(made) == sorted(ended)
     assert [line[1] for line in log(suite) if line[0] == "="] == ["paused", "resumed"]
     assert """{"A":"it's"}""" in [line[-1] for line in log(suite)]

@@ -16,7 +16,7 @@ static const char HELP[] =
     "  --baseline DIR   the same files of the last good release\n"
     "  --policy FILE    latency budgets and thresholds\n"
     "\n"
-    "Exit status: 0 it may; 1 it does not conform; 2 bad usage or file; 3 too little was measured;\n"
+    "Exit status: 0 it may; 1 it has a new failure; 2 bad usage or file; 3 too little was measured;\n"
     "4 it is slower than the policy allows.\n";
 
 static int judge(const struct policy *policy, const struct documents *now, const struct documents *then)

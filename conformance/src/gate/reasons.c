@@ -10,7 +10,7 @@ static const struct {
     const char *verdict, *label;
     int status;
 } kinds[REASON_KINDS] = {
-    [REASON_FAILED] = { "FAIL: the target does not conform", "failed", 1 },
+    [REASON_FAILED] = { "FAIL: the target has failures that are not accepted", "failed", 1 },
     [REASON_SLOWER] = { "FAIL: the target is slower or larger than the policy allows", "slower", 4 },
     [REASON_UNMEASURED] = { "FAIL: too little was measured to let this pass", "unmeasured", 3 },
     [REASON_NOTE] = { "PASS", "note", 0 },

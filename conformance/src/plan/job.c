@@ -144,8 +144,10 @@ static void survey_step(struct survey *survey, const struct case_step *step, siz
 
     if (!job_includes(job, &step->scope))
         return;
-    if (step->at_once)
+    if (step->at_once) {
         times *= step->repeat;
+        job->overlapping += times;
+    }
     job->awaits_start |= step->background == PROGRESS_STARTED || step->after == PROGRESS_STARTED ||
                          step->request.hang_up_at == PROGRESS_STARTED ||
                          step->request.stall_at == PROGRESS_STARTED;

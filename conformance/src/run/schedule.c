@@ -8,6 +8,7 @@
 #include "target/interrupt.h"
 
 enum { TICK_MS = 100, WORKERS_PER_PROCESSOR = 4, MAX_DEFAULT_WORKERS = 16, FAILURES_TO_GIVE_UP = 3 };
+enum { FEW_CONNECTIONS = 8 };
 
 /* A sandbox, from before it is made until it is destroyed. */
 struct slot {
@@ -90,9 +91,16 @@ static void destroy_slot(struct scheduler *scheduler, struct slot *slot)
     pthread_cond_broadcast(&scheduler->changed);
 }
 
+/* How much of a sandbox's share of contexts the job takes. Each open call is a connection, so where those are
+ * few, it takes as large a part of the share as it needs of them. */
 static size_t load_of(const struct job *job)
 {
-    return job->isolation != ISOLATE_CONTEXT ? context_share(job->target) : job->contexts ? job->contexts : 1;
+    size_t share = context_share(job->target), load = job->contexts ? job->contexts : 1;
+    size_t connected = ((1 + job->overlapping) * share + FEW_CONNECTIONS - 1) / FEW_CONNECTIONS;
+
+    if (connected > load && target_has(job->target, "few-connections"))
+        load = connected;
+    return job->isolation != ISOLATE_CONTEXT || load > share ? share : load;
 }
 
 /* The fullest sandbox that has room, which keeps others free for jobs that want one to themselves; else a
