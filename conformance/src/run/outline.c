@@ -37,12 +37,12 @@ static json_t *describe_target(const struct run *run)
         problem = problem ? problem : target->problem;
     }
     return must(
-        json_pack("{s:o,s:o,s:o,s:o,s:b,s:b,s:b,s:o*,s:o*,s:o*,s:o*}", "name", text_or_null(first->name),
+        json_pack("{s:o,s:o,s:o,s:o,s:b,s:b,s:b,s:o*,s:o*,s:o*,s:o*,s:o*}", "name", text_or_null(first->name),
                   "contracts", contracts, "features", features, "faults", list_of(first->options.faults),
                   "guest", first->guest, "probed", first->probed, "emulated", first->emulated, "image",
                   text_or_null(first->image), "emulate", text_or_null(first->options.emulate), "sdk",
                   first->sdk ? json_sprintf("%s@%s", sdk_name(first->sdk), sdk_version(first->sdk)) : NULL,
-                  "problem", text_or_null(problem)));
+                  "file_sha256", text_or_null(first->file_sha256), "problem", text_or_null(problem)));
 }
 
 static json_t *describe_machine(void)
