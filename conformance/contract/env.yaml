@@ -92,15 +92,22 @@ clauses:
     source: cellcheck
     levels: {all: should}
     findings:
-      wrong: "A variable's value is read as code: quotes, backslashes or tabs in it are altered."
+      wrong: "A variable's value is read as code: quotes, backslashes or tabs alter it, or fail the cell."
       other: A variable with a quote, backslash or newline in its value fails the cell.
+
+  - id: ENV-APART
+    text: A JavaScript cell means the same with variables as without.
+    source: cellcheck
+    levels: {e2b: should}
+    findings:
+      wrong: Variables are pasted in front of a JavaScript cell, which changes one that starts with a bracket.
 
   - id: ENV-PRIVATE
     text: The value of a variable never shows in a traceback, a result or the history.
     source: cellcheck
     levels: {all: should}
     findings:
-      leak: The value of a per-call variable shows in a traceback, a result or the history.
+      leak: The value of a variable shows in a traceback, a result or the history.
 
   - id: ENV-BAD-NAME
     text: A variable with an empty name, `=` in its name or NUL anywhere is refused as an invalid argument.

@@ -7,6 +7,7 @@ clauses:
     levels: {all: should}
     findings:
       lost: Part of a large output is lost.
+      hang: A cell with a large output stops answering.
       other: A large output comes with a notice or other text that the cell did not write.
 
   - id: OUT-DELIVERED

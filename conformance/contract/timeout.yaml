@@ -49,7 +49,7 @@ clauses:
     findings:
       hang: A cell that ignores the interrupt blocks its context for good.
       other: A cell that ignores the interrupt is not ended by a restart after 5 s.
-    explains: [CANCEL-ESCALATES]
+    explains: [CANCEL-ESCALATES, TIMEOUT-PROCESSES]
 
   - id: TIMEOUT-NEXT-CELL
     text: A cell sent straight after a timeout or hang-up, in any language, runs normally.

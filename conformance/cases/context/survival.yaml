@@ -69,10 +69,13 @@ steps:
           while os.path.exists(f"/proc/{pid}/cwd"):
               time.sleep(0.02)
   - wait_ms: 1000    # the agent shows no sign of having noticed
-  - run: print("os" in dir())
+  - run: pass    # an error tells it, and so does a line on stderr
     expect:
-      - {stdout: "False\n"}
-      - {stderr: {regex: (?i)restart|lost}, harm: lost}
+      - {outcome: {one_of: [ok, kernel_died, kernel_restarted]}}
+      - {events: {one_of: [{contains: error}, {contains: stderr}]}, harm: lost}
+      - {stderr: {regex: (?i)^$|restart|lost}}
+  - run: print("os" in dir())
+    expect: {stdout: "False\n"}
 ---
 id: context/not-wedged
 title: After a hostile or careless cell, the next one still prints

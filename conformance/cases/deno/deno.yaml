@@ -25,7 +25,7 @@ clauses: [JS-NO-COLOUR]
 catches: [result-coloured]
 language: javascript
 steps:
-  - run: "[1, true, null]"
+  - run: ";[1, true, null]"
     expect: {text: {regex: '^\[ ?1, true, null ?\]$'}}
   - run: 'await Deno.jupyter.display({ "text/plain": "\x1b[33m42\x1b[39m" }, { raw: true })'
     dialects: grpc

@@ -1,12 +1,12 @@
 id: env/sandbox-variables
 title: A sandbox's variables reach a language's default context and every other, and last
-clauses: [ENV-SANDBOX, ENV-SANDBOX-OVERRIDE, ENV-SANDBOX-EVERY-CONTEXT, ENV-SANDBOX-KEPT]
+clauses: [ENV-SANDBOX, ENV-SANDBOX-OVERRIDE, ENV-SANDBOX-EVERY-CONTEXT, ENV-SANDBOX-KEPT, ENV-PRIVATE]
 catches: [sandbox-env-ignored, env-never-restored]
 sandbox: {envs: {HUE: teal}}
 each:
-  - {language: python, show: import os; print(os.getenv("HUE")), per-call: [grpc, http]}
-  - {language: bash, show: printenv HUE || echo unset, per-call: http}
-  - {language: javascript, show: console.log(process.env.HUE), per-call: http}
+  - {language: python, show: import os; print(os.getenv("HUE")), quiet: x = 1, per-call: [grpc, http]}
+  - {language: bash, show: printenv HUE || echo unset, quiet: x=1, per-call: http}
+  - {language: javascript, show: console.log(process.env.HUE), quiet: let x = 1, per-call: http}
 steps:
   - run: {code: {row: show}, language: {row: language}}
     expect: {stdout: "teal\n", harm: lost, control: true}
@@ -18,6 +18,8 @@ steps:
         expect:
           - {clause: ENV-SANDBOX-OVERRIDE, stdout: {one_of: ["teal\n", "red\n"]}, harm: lost}
           - {clause: ENV-SANDBOX-OVERRIDE, stdout: {not_contains: red}, harm: leak}
+  - run: {row: quiet}
+    expect: {clause: ENV-PRIVATE, results: {every: {text: {not_contains: teal}}}, harm: leak}
   - run: {row: show}
     name: later
     expect: {clause: ENV-SANDBOX-EVERY-CONTEXT, stdout: "teal\n"}

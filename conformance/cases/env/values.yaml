@@ -11,19 +11,33 @@ steps:
   - run: {code: {row: show}, envs: {V: plain}}
     expect: {stdout: "<plain>\n", control: true}
   - run: {code: {row: show}, envs: {V: ""}}
-    expect: {stdout: "<>\n", harm: wrong}
+    expect:
+      - {outcome: ok, stdout: "<>\n", harm: wrong}
+      - &read-as-code {outcome: {not: error}, harm: wrong}
   - run: {code: {row: show}, envs: {V: "é 沙箱 🧪"}}
-    expect: {stdout: "<é 沙箱 🧪>\n", harm: wrong}
+    expect:
+      - {outcome: ok, stdout: "<é 沙箱 🧪>\n", harm: wrong}
+      - *read-as-code
   - run: {code: {row: show}, envs: {V: '"$HOME" `id` {0} %s'}}
-    expect: {stdout: "<\"$HOME\" `id` {0} %s>\n", harm: wrong}
+    expect:
+      - {outcome: ok, stdout: "<\"$HOME\" `id` {0} %s>\n", harm: wrong}
+      - *read-as-code
   - run: {code: {row: show}, envs: {V: it's}}
-    expect: {stdout: "<it's>\n", harm: wrong}
+    expect:
+      - {outcome: ok, stdout: "<it's>\n", harm: wrong}
+      - *read-as-code
   - run: {code: {row: show}, envs: {V: "two\nlines\n"}}
-    expect: {stdout: "<two\nlines\n>\n", harm: wrong}
+    expect:
+      - {outcome: ok, stdout: "<two\nlines\n>\n", harm: wrong}
+      - *read-as-code
   - run: {code: {row: show}, envs: {V: 'ends in \'}}
-    expect: {stdout: "<ends in \\>\n", harm: wrong}
+    expect:
+      - {outcome: ok, stdout: "<ends in \\>\n", harm: wrong}
+      - *read-as-code
   - run: {code: {row: show}, envs: {V: {repeat: x, times: 100000}}}
-    expect: {stdout: {length: 100003}, harm: wrong}
+    expect:
+      - {outcome: ok, stdout: {length: 100003}, harm: wrong}
+      - *read-as-code
 ---
 id: env/no-escapes-in-values
 title: A Windows path stays a Windows path, and a tab stays a tab
@@ -66,6 +80,19 @@ each:
 steps:
   - run: {code: {row: code}, envs: {API_KEY: hunter2}}
     expect: {results: {every: {text: {not_contains: hunter2}}}, stdout: {not_contains: hunter2}, harm: leak}
+---
+id: env/apart-from-the-code
+title: A cell that starts with a bracket is not joined to whatever sets its variables
+clauses: [ENV-APART]
+dialects: http
+language: javascript
+steps:
+  - run: console.log("ran")
+    expect: {stdout: "ran\n", control: true}
+  - run: {code: '["ran"].forEach((word) => console.log(word))', envs: {PROBE: once}}
+    expect:
+      - {outcome: ok, stdout: "ran\n"}
+      - {outcome: {not: error}, harm: wrong}
 ---
 id: env/no-helper-names
 title: A cell with variables finds no new name in its namespace, and leaves none

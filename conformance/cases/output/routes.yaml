@@ -6,7 +6,7 @@ each:
   - {language: bash, code: sh -c "echo out; echo err >&2"}
   - language: typescript
     code: |
-      (await import("node:child_process")).execSync("echo out; echo err >&2", { stdio: "inherit" });
+      void (await import("node:child_process")).execSync("echo out; echo err >&2", { stdio: "inherit" });
 steps:
   - run: {row: code}
     repeat: 20

@@ -3,10 +3,15 @@ title: The last expression is the main result, and a statement has none
 clauses: [RESULT-MAIN]
 catches: [result-never-main, plain-python, result-coloured, deno-restricted]
 each:
-  - {language: python, statement: x = 40, expression: x + 1; x + 2}
+  - {language: python, first: y = 0, statement: x = 40, expression: x + 1; x + 2}
   # Stock Deno loses a value now and then, which result/never-late is there to find.
-  - {language: [javascript, typescript], statement: let x = 40, expression: x + 1; x + 2, until: true}
+  - language: [javascript, typescript]
+    first: let y
+    statement: let x = 40
+    expression: x + 1; x + 2
+    until: true
 steps:
+  - run: {row: first}    # a server may paste its variables in front of a first cell, which is another clause's matter
   - run: {row: statement}
     expect: {text: {absent: true}}
   - run: {row: expression}

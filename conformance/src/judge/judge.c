@@ -198,6 +198,18 @@ static enum harm harm_of_silence(const struct judgement *judgement, struct terms
     return judgement->hearing->seen->outcome == OUTCOME_NO_ANSWER && !terms.may_wait ? HARM_HANG : HARM_NONE;
 }
 
+/* Whether the step asked for nothing but a context in the case's language or Python, and was refused. */
+static bool only_makes_context(const struct hearing *hearing, struct terms terms)
+{
+    const struct case_step *step = hearing->step;
+    struct str language = step->request.language;
+
+    return step->request.op == OP_CREATE_CONTEXT && outcome_is_refusal(hearing->seen->outcome) &&
+           !terms.strongest && !step->at_once && !step->cwd && !step->envs && !step->fields &&
+           !step->request.unknown_field &&
+           (str_is(language, hearing->job->test->language) || str_is(language, "python"));
+}
+
 /* A call that ended in a way that no expectation foresaw is charged to the strongest of them. */
 static void fail_ending(struct judgement *judgement, struct terms terms)
 {
@@ -214,8 +226,10 @@ static void fail_ending(struct judgement *judgement, struct terms terms)
         charge = charge_of(terms.strongest, HARM_NONE);
     charge.harm = harm_of_silence(judgement, terms);
     judgement->ruling.stops |= !terms.strongest;
-    if (step != &test->context || step->cwd || step->envs || !fail_anomaly(judgement, ANOMALY_NO_CONTEXT))
+    if (!only_makes_context(judgement->hearing, terms) || !fail_anomaly(judgement, ANOMALY_NO_CONTEXT))
         fail(judgement, charge);
+    else /* as a busy server's kernel may start too late for it */
+        judgement->ruling.excusable = judgement->hearing->seen->outcome == OUTCOME_INTERNAL;
 }
 
 /* Beside other fields, `outcome` only says when they can be judged, so the map's harm is not its. */

@@ -20,7 +20,8 @@ struct ruling {
     json_t *failures; /* as in result.json */
     json_t *checks;   /* those that were made, whether or not they held; see checks.h */
     bool output_lost;
-    bool stops; /* later steps could show nothing */
+    bool excusable; /* its first failure counts only if it comes every time */
+    bool stops;     /* later steps could show nothing */
 };
 
 struct ruling judge_step(const struct hearing *hearing);

@@ -51,9 +51,17 @@ static const json_t *patterns_of(const json_t *result, const struct sighting *si
     return json_object_get(json_object_get(json_object_get(result, "clauses"), clause), "explains");
 }
 
+/* JavaScript and TypeScript usually share a kernel, and so its faults. */
+static struct str kernel_of(const struct sighting *sighting)
+{
+    struct str language = json_get_str(sighting->entry, "language");
+
+    return str_is(language, "typescript") ? STR("javascript") : language;
+}
+
 static bool is_alike(const struct sighting *a, const struct sighting *b)
 {
-    return json_agree(a->entry, b->entry, "dialect") && json_agree(a->entry, b->entry, "language");
+    return json_agree(a->entry, b->entry, "dialect") && str_eq(kernel_of(a), kernel_of(b));
 }
 
 struct tracer {

@@ -91,6 +91,7 @@ static struct observation *perform(struct calling *calling)
     enum operation op = calling->request.op;
     struct call call = {
         .deadline_ms = patience_ms(trial, calling->step),
+        .patient = !calling->step->within_ms && !trial->tidying,
         /* Hanging up on this one would leave a context whose id we never learn. */
         .cancel = op == OP_CREATE_CONTEXT && !trial->job->target->launched ? NULL : lane->cancel,
         .resume = lane->resume,
@@ -153,6 +154,7 @@ static void conclude(const struct calling *calling, const struct hearing *hearin
         trial_give_up(trial, VERDICT_NOT_MEASURED, "cannot make a context: %s", ending);
     if (trial->stopping)
         return;
+    trial->retry |= ruling->excusable;
     if (trial->options.on_call)
         trial->options.on_call(trial->options.arg, hearing, ruling);
     record_call(trial, hearing, ruling);

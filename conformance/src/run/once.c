@@ -4,28 +4,13 @@
 
 #include "common/json.h"
 #include "result/cause.h"
+#include "run/tally.h"
 #include "run/trial.h"
 
 static bool is_same(const struct sighting *a, const struct sighting *b)
 {
     return failure_is_anomaly(a->failure) && strcmp(a->finding, b->finding) == 0 &&
            json_agree(a->entry, b->entry, "dialect");
-}
-
-static void take_out(json_t *entry, const json_t *failure)
-{
-    json_t *failures = json_object_get(entry, "failures");
-
-    for (size_t i = json_array_size(failures); i-- > 0;)
-        if (json_array_get(failures, i) == failure)
-            json_array_remove(failures, i);
-    if (json_array_size(failures) > 0)
-        return;
-    json_object_del(entry, "failures");
-    json_object_del(entry, "steps");
-    json_object_del(entry, "flaky");
-    if (!json_object_get(entry, "unjudged"))
-        json_object_del(entry, "reason");
 }
 
 void anomalies_charge_once(json_t *result)
@@ -47,6 +32,6 @@ void anomalies_charge_once(json_t *result)
     }
     for (size_t i = 0; i < count; i++)
         if (spare[i])
-            take_out((json_t *)all[i].entry, all[i].failure);
+            tally_withdraw((json_t *)all[i].entry, all[i].failure);
     arena_free(arena);
 }

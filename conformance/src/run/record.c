@@ -47,6 +47,8 @@ void record_call(struct trial *trial, const struct hearing *hearing, const struc
 
     counter_add(trial->reached, hearing->step->label, 1);
     json_object_update(trial->checks, ruling->checks);
+    if (ruling->excusable)
+        json_object_set_new(json_array_get(ruling->failures, 0), "excusable", json_true());
     json_array_foreach(ruling->failures, i, failure) {
         json_t *kept = failures_find(trial->failures, failure);
 

@@ -67,6 +67,32 @@ static void add_checks(struct tally *tally, const json_t *attempt)
         counter_add(tally->reached, key, json_integer_value(item));
 }
 
+void tally_withdraw(json_t *entry, const json_t *failure)
+{
+    json_t *failures = json_object_get(entry, "failures");
+
+    for (size_t i = json_array_size(failures); i-- > 0;)
+        if (json_array_get(failures, i) == failure)
+            json_array_remove(failures, i);
+    if (json_array_size(failures) > 0)
+        return;
+    json_object_del(entry, "failures");
+    json_object_del(entry, "steps");
+    json_object_del(entry, "flaky");
+    if (!json_object_get(entry, "unjudged"))
+        json_object_del(entry, "reason");
+}
+
+static void excuse(json_t *entry)
+{
+    for (size_t i = json_array_size(json_object_get(entry, "failures")); i-- > 0;) {
+        const json_t *failure = json_array_get(json_object_get(entry, "failures"), i);
+
+        if (json_object_get(failure, "excusable") && failure_is_intermittent(failure))
+            tally_withdraw(entry, failure);
+    }
+}
+
 static void state_rates(const struct tally *tally)
 {
     json_t *entry = tally->entry, *failures = json_object_get(entry, "failures"), *failure;
@@ -102,6 +128,7 @@ void tally_add(struct tally *tally, json_t *attempt)
     if (reason && json_object_get(entry, "unjudged"))
         json_object_set(entry, "reason", reason);
     state_rates(tally);
+    excuse(entry);
     if (result_verdict(attempt) == VERDICT_NOT_APPLICABLE && !json_object_get(entry, "failures")) {
         json_object_set(entry, "verdict", json_object_get(attempt, "verdict"));
         json_object_del(entry, "unjudged");

@@ -13,3 +13,5 @@ struct tally {
 /* Takes over `attempt`, which is from attempt_run(). The entry's verdict is left to the caller, unless the
  * attempt found that the case does not apply. */
 void tally_add(struct tally *tally, json_t *attempt);
+/* Takes a failure out of an entry, and with its last one all that tells of failures. */
+void tally_withdraw(json_t *entry, const json_t *failure);

@@ -165,7 +165,7 @@ void recorder_output(struct recorder *recorder, enum seen_kind stream, struct st
         recorder_anomaly(recorder, ANOMALY_BIG_CHUNK, "a chunk has %zu bytes", text.len);
     if (op != OP_COMMAND && !utf8_valid(text))
         recorder_anomaly(recorder, ANOMALY_BAD_UTF8, "a chunk of %s is not UTF-8", seen_kind_name(stream));
-    recorder_progress(recorder, PROGRESS_OUTPUT);
+    recorder_heard_output(recorder);
 }
 
 void recorder_result(struct recorder *recorder, json_t *result, size_t bytes)
@@ -182,7 +182,7 @@ void recorder_result(struct recorder *recorder, json_t *result, size_t bytes)
     if (is_main)
         recorder->seen->text = plain;
     exchange_quote(recorder->exchange, is_main ? "main" : "display", plain);
-    recorder_progress(recorder, PROGRESS_OUTPUT);
+    recorder_heard_output(recorder);
 }
 
 static void replace(struct evbuffer *buffer, struct str text)

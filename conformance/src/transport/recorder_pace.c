@@ -5,7 +5,7 @@
 #include "common/clock.h"
 #include "transport/recorder_state.h"
 
-enum { DEFAULT_DEADLINE_MS = 60000, NS_PER_MS = 1000000 };
+enum { DEFAULT_DEADLINE_MS = 60000, NS_PER_MS = 1000000, MOST_PATIENCE = 5 };
 
 uint64_t recorder_now_ns(const struct recorder *recorder)
 {
@@ -67,6 +67,16 @@ void recorder_progress(struct recorder *recorder, enum progress progress)
         if (recorder->call->on_progress)
             recorder->call->on_progress(recorder->call->arg, point, recorder->seen->id.ptr);
     }
+}
+
+void recorder_heard_output(struct recorder *recorder)
+{
+    uint64_t deadline_ms = recorder->call->deadline_ms;
+
+    if (recorder->call->patient && deadline_ms)
+        recorder->deadline_ns =
+            earlier(later(recorder_now_ns(recorder), deadline_ms), later(0, MOST_PATIENCE * deadline_ms));
+    recorder_progress(recorder, PROGRESS_OUTPUT);
 }
 
 void recorder_sent(struct recorder *recorder)

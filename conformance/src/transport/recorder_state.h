@@ -31,3 +31,5 @@ struct recorder {
 
 uint64_t recorder_now_ns(const struct recorder *recorder);
 void recorder_start_clock(struct recorder *recorder);
+/* Output or a result has come. */
+void recorder_heard_output(struct recorder *recorder);

@@ -32,6 +32,7 @@ struct endpoint {
 /* How one step is to be made. All may be NULL or zero. */
 struct call {
     uint64_t deadline_ms; /* from the start; then we hang up, with outcome no_answer. 0 is 60 s */
+    bool patient;         /* while output keeps coming, the deadline moves on, to five times as far */
     struct latch *cancel; /* once set, we hang up at once, with outcome cancelled */
     struct latch *resume; /* ends a stall */
     /* For an agent that does not announce a cell's start: it counts as started this long after it was sent.
