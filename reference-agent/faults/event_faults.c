@@ -124,6 +124,13 @@ static void rename_timeout(struct tap *tap, struct cell_event event)
     tap_emit(tap, event);
 }
 
+static void reword_timeout(struct tap *tap, struct cell_event event)
+{
+    if (is_timeout(event))
+        event.value = STR("too slow");
+    tap_emit(tap, event);
+}
+
 static void restart_after_timeout(struct tap *tap, struct cell_event event)
 {
     tap->seen += is_timeout(event);
@@ -263,6 +270,8 @@ const struct fault event_faults[] = {
 
     { "timeout-misnamed", "A timeout is reported as KeyboardInterrupt.", .over_http = WARNS,
       .event = rename_timeout },
+    { "timeout-reworded", "The error of a timeout does not give its length.", .over_http = ALLOWED,
+      .event = reword_timeout },
     { "timeout-restarts", "Every timeout costs the context its state.", .event = restart_after_timeout,
       .hang_up = restart_on_hang_up },
     { "timeout-wedges", "After a timeout, every cell is refused.", .cell = refuse_if_tripped,

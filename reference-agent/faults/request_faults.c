@@ -115,6 +115,17 @@ static size_t hide_first(struct context_info *contexts, size_t count)
     return count;
 }
 
+static void swap_context_language(struct context_request *request)
+{
+    request->language = STR("python");
+}
+
+static void spoil_context_language(struct context_request *request)
+{
+    if (str_is(request->language, "bash"))
+        request->language = STR("none");
+}
+
 static void drop_cwd(struct context_request *request)
 {
     request->cwd = STR("");
@@ -191,6 +202,8 @@ const struct fault request_faults[] = {
       .cell = hold_second_cell },
     { "list-reversed", "After the default, contexts are listed newest first.", .list = reverse_list },
     { "list-hides-default", "The default context is not listed.", .over_http = ALLOWED, .list = hide_first },
+    { "context-language-ignored", "Every new context runs Python.", .create = swap_context_language },
+    { "bash-context-refused", "No bash context can be created.", .create = spoil_context_language },
     { "cwd-ignored", "A new context's working directory is ignored.", .create = drop_cwd },
     { "restart-ignored", "A restart succeeds and does nothing.", .skips_restart = true },
     { "remove-ignored", "A removal succeeds and does nothing.", .skips_destroy = true },

@@ -36,6 +36,17 @@ static void add_field(struct exchange *exchange, struct evbuffer *message)
     exchange_send(exchange, buffer_str(message));
 }
 
+static void zero_timestamp(struct tap *tap, struct cell_event event)
+{
+    event.unix_ns = 0;
+    tap_emit(tap, event);
+}
+
+static void rename_timestamp(struct exchange *exchange, struct evbuffer *message)
+{
+    exchange_send(exchange, text_replace(exchange->arena, buffer_str(message), "\"timestamp\"", "\"time\""));
+}
+
 static void drop_keepalive(struct exchange *exchange, struct evbuffer *message)
 {
     if (!exchange_is_event(exchange, message, RAYITO__EXECUTE_EVENT__EVENT_KEEPALIVE, "keepalive"))
@@ -317,6 +328,8 @@ const struct fault wire_faults[] = {
     { "unknown-field", "Legal: each event carries a future field.", .message = add_field },
     { "chunk-splits-character", "gRPC: a chunk of stdout ends inside a UTF-8 character.",
       .message = split_character, .path = "/Execute" },
+    { "timestamp-dropped", "Output has no timestamp.", .event = zero_timestamp, .message = rename_timestamp,
+      .path = "/execute" },
     { "no-keepalive", "No keepalive is sent.", .over_http = WARNS, .message = drop_keepalive },
     { "stream-cut", "A stream closes cleanly after its first output, with no end event.",
       .message = stop_early },

@@ -47,7 +47,7 @@ steps:
 id: stream/stdout
 title: A context runs its own language, and what its cell prints arrives as stdout
 clauses: [STREAM-STDOUT, CTX-LANGUAGE]
-catches: [stdout-dropped]
+catches: [stdout-dropped, context-language-ignored, bash-context-refused, timestamp-dropped]
 each:
   - {language: python, code: print("hello")}
   - {language: bash, code: echo hello}

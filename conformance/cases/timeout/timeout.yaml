@@ -1,7 +1,7 @@
 id: timeout/enforced
 title: The agent ends a cell at its timeout, and the next cell runs
 clauses: [TIMEOUT-ENFORCED, TIMEOUT-SHAPE]
-catches: [timeout-ignored, timeout-misnamed]
+catches: [timeout-ignored, timeout-misnamed, timeout-reworded]
 each:
   - {name: sleep, language: python, hangs: import time; time.sleep(100000), prints: print(5)}
   - {name: loop, language: python, hangs: "while True: pass", prints: print(5)}
