@@ -44,6 +44,7 @@ each:
   - {language: javascript, code: console.log("x".repeat(5_000_000))}
 steps:
   - run: {row: code}
+    within_ms: 15000
     expect: {stdout: {equals: [{repeat: x, times: 5000000}, "\n"]}, harm: lost}
 ---
 id: output/each-cell-its-own
