@@ -22,8 +22,8 @@ INTRODUCTION = """\
 A clause has a permanent id and a level in each contract. **MUST** is what that vendor documents or its SDK
 relies on; breaking one fails a run. SHOULD is what a user has a right to expect although the vendor's agent
 may fail it; breaking one is a warning, or with `--strict` a failure. An empty cell means that the clause is
-no part of that contract. Under a clause stands the [harm](writing-cases.md#harm) that breaking it can do, which
-fails a run at either level. `cellcheck explain ID` names the cases that check a clause.
+no part of that contract. Under a clause stands the [harm](writing-cases.md#harm) that breaking it can do,
+which fails a run at either level. `cellcheck explain ID` names the cases that check a clause.
 """
 
 

@@ -64,7 +64,8 @@ def test_output_that_is_lost_now_and_then_is_charged_to_that_alone(suite, agent,
     (suite.cases / "probe.yaml").write_text(
         "area: A\nindirect: true\nclauses: {id: OWN-PROBE, text: P., source: here, levels: {all: must}}"
     )
-    code = f"import os; os.path.exists({str(tmp_path / 'ran')!r}) and print(7); os.makedirs({str(tmp_path / 'ran')!r}, exist_ok=True)"
+    ran = repr(str(tmp_path / "ran"))
+    code = f"import os; os.path.exists({ran}) and print(7); os.makedirs({ran}, exist_ok=True)"
     suite.add("seldom", f'steps: {{run: "{code}", expect: {{stdout: "7\\n"}}}}', "OWN-PROBE")
     assert suite.run(suite.attach(agent)).returncode == 1
     assert (suite.findings(), suite.result()["answers"]["compatible"]) == (["OUT-DELIVERED/lost"], "yes")

@@ -42,6 +42,7 @@ clauses:
     text: Output arrives as written, with no character added, dropped or translated.
     source: cellcheck
     levels: {all: should}
+    indirect: true
     findings:
       wrong: Characters of a cell's output are dropped or altered.
       other: Output gains or changes a line ending.
@@ -50,6 +51,7 @@ clauses:
     text: Any Unicode text arrives intact, and bytes that are not UTF-8 arrive as U+FFFD.
     source: https://github.com/takluyver/bash_kernel/issues/61
     levels: {all: should}
+    indirect: true
     findings:
       wrong: Unicode text is altered between a cell and its caller.
       hang: A byte that is not UTF-8 hangs the cell.

@@ -12,7 +12,7 @@ steps:
   - run: {code: print("ran"), context: none}
     within_ms: 15000
     expect:
-      - {outcome: bad_gateway, stdout: "", message: {contains: envd}}
+      - {outcome: bad_gateway, stdout: ""}
       - {outcome: {not: ok}, harm: wrong}
   - envd: ok
   - run: &show {code: 'import os; print(os.getenv("HUE"), os.getenv("message"))', context: none}
@@ -21,6 +21,17 @@ steps:
   - envd: {row: mode}
   - run: *show
     expect: {clause: ENVD-ONCE, outcome: ok, stdout: {same_as: again}}
+---
+id: envd/failure-names-its-cause
+title: The refusal says that envd is at fault
+clauses: [ENVD-FAILURE]
+needs: [wire]    # what an SDK makes of the message is SDK-REFUSAL-MESSAGE's to judge
+sandbox: {envd: true, envs: {HUE: teal}}
+steps:
+  - envd: absent
+  - run: {code: print("ran"), context: none}
+    within_ms: 15000
+    expect: {outcome: bad_gateway, message: {contains: envd}}
 ---
 id: envd/nonsense-then-slow
 title: An answer that is no map of variables is a failure, and a slow good one is waited for

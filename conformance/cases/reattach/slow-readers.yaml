@@ -48,12 +48,16 @@ steps:
     expect: {clause: OUT-SLOW-READER, outcome: output_truncated, control: true}
   - command: {code: [until rm /tmp/, {from: own.id}, " 2>/dev/null; do sleep 0.05; done"]}
     within_ms: 60000
+  # The kernel has written the flood. Only once the agent has read all of it may the stalled reader go on.
+  - &follow
+    reattach: {execution: cut, from_seq: 0, hang_up: output}
+    until: true
+    within_ms: 60000
+    expect: {outcome: cancelled, stdout: {starts_with: y}}
   - await: cut
   - reattach: {execution: cut, from_seq: next}    # tens of megabytes back, where 4 MiB are kept
     expect: {outcome: out_of_range}
-  - reattach: {execution: cut, from_seq: 0, hang_up: output}
-    until: true    # the last of the flood may still be on its way
-    expect: {outcome: cancelled, stdout: {starts_with: y}}
+  - *follow
   - restart_context:
 clean_up:
   - command: {code: [rm -f /tmp/, {from: own.id}]}

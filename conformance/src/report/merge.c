@@ -36,6 +36,12 @@ static bool same_run(const json_t *a, const json_t *b)
     return shard_of(a) && shard_of(b) && agree(shard_of(a), shard_of(b), NULL, "count");
 }
 
+/* Narrowed, so that no stored numbers can overflow a sum. */
+static json_int_t sandboxes_of(const json_t *result)
+{
+    return (uint32_t)json_integer_value(json_object_get(result, "sandboxes"));
+}
+
 static void add_shard(json_t *whole, json_t *shard)
 {
     json_t *problems = json_object_get(whole, "problems"), *target = json_object_get(whole, "target"),
@@ -52,10 +58,7 @@ static void add_shard(json_t *whole, json_t *shard)
         if (!json_holds(problems, problem))
             json_array_append(problems, problem);
     if (json_object_get(shard, "sandboxes"))
-        json_object_set_new(
-            whole, "sandboxes",
-            json_integer((json_int_t)((uint32_t)json_integer_value(json_object_get(whole, "sandboxes")) +
-                                      (uint32_t)json_integer_value(json_object_get(shard, "sandboxes")))));
+        json_object_set_new(whole, "sandboxes", json_integer(sandboxes_of(whole) + sandboxes_of(shard)));
     if (number_at(shard, "elapsed_ms") > number_at(whole, "elapsed_ms"))
         json_object_set(whole, "elapsed_ms", json_object_get(shard, "elapsed_ms"));
 }
