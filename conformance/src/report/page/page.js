@@ -94,7 +94,8 @@ function bar(cases) {
 /** @type {(finding: Finding) => HTMLElement} */
 function findingRow({ kind, sentence, reach, evidence, rerun, known }) {
   const tone = known ? "known" : kind === "SHOULD" ? "warned" : "failed";
-  return disclosure("finding", html("summary", "", chip(tone, kind), " ", sentence), false, () => [
+  const words = sentence.split("`").map((part, index) => (index % 2 ? html("code", "", part) : part));
+  return disclosure("finding", html("summary", "", chip(tone, kind), " ", html("span", "", ...words)), false, () => [
     html("p", "dim", reach),
     html("pre", "", evidence),
     html("pre", "", rerun),
