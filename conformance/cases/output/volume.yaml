@@ -116,4 +116,5 @@ steps:
   - run: print(finished)
     within_ms: 60000
     expect: {stdout: "True\n"}
+  - wait_ms: 3000    # a fast kernel ends at once, and a reader that only paused may be given everything
   - await: stalled
