@@ -73,7 +73,7 @@ def test_a_driver_that_crashes_fails_its_case_and_the_run_goes_on(tmp_path):
     assert "the driver's own bug" in json.dumps(cases["sdk/envs-sent"])
 
 
-@pytest.mark.parametrize(("rest", "verdict"), [("", "passed"), (", **ignored", "warned")])
+@pytest.mark.parametrize(("rest", "verdict"), [("", "passed"), (", **ignored", "failed")])
 def test_an_sdk_too_old_for_envs_must_say_so(tmp_path, rest, verdict):
     too_old = f"""
     def __init__(self, variant):
