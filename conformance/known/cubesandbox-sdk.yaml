@@ -7,13 +7,6 @@ known:
   reason: A command's timeout is not reported as one.
   at:
     command/timeout: ['1:outcome']
-- finding: ENVD-FAILURE
-  dialect: http
-  reason: A failure of envd is not reported as a bad gateway that names it.
-  at:
-    envd/failure-then-retry[down]: ['2:message']
-    envd/failure-then-retry[silent]: ['2:message']
-    envd/failure-then-retry[unauthorized]: ['2:message']
 - finding: SDK-CLIENT-TIMEOUT/hang
   dialect: http
   reason: The SDK does not keep a cell's timeout, and waits for ever.

@@ -297,6 +297,7 @@ known:
   dialect: http
   reason: A failure of envd is not reported as a bad gateway that names it.
   at:
+    envd/failure-names-its-cause: ['2:outcome']
     envd/failure-then-retry[down]: ['2:outcome']
     envd/failure-then-retry[silent]: ['2:outcome']
     envd/failure-then-retry[unauthorized]: ['2:outcome']

@@ -59,12 +59,7 @@ known:
   reason: A cell can end before its output has arrived, which is then lost or given to the next cell.
   intermittent: [typescript]
   at:
-    context/first-cell-loses-nothing[typescript]: ['1.2:stdout']
-- finding: CTX-NO-LEFTOVERS
-  dialect: grpc
-  reason: A restart or removal leaves processes of the context running.
-  at:
-    context/no-process-is-left[remove,javascript]: ['3:stdout']
+    context/first-cell-loses-nothing[typescript]: ['1.4:stdout']
 - finding: CTX-NO-WEDGE
   dialect: grpc
   reason: After an odd cell, that cell's stream breaks or the next cell does not print.
@@ -129,12 +124,6 @@ known:
     output/background-work[python]: ['2:stdout']
     output/background-work[bash]: ['1:stdout', '2:stdout']
     output/between-cells[bash]: ['3:stdout']
-- finding: OUT-BEFORE-CRASH
-  dialect: grpc
-  reason: What a cell printed just before its kernel died does not arrive.
-  intermittent: [python]
-  at:
-    output/before-a-crash[python]: ['1:stdout']
 - finding: OUT-BEFORE-ERROR/lost
   dialect: grpc
   reason: A cell can end before its output has arrived, which is then lost or given to the next cell.
@@ -155,7 +144,6 @@ known:
 - finding: OUT-COMPLETE/lost
   dialect: grpc
   reason: Part of a large output is lost.
-  intermittent: [javascript]
   at:
     output/many-lines[bash]: ['1:stdout.length']
     output/many-lines[javascript]: ['1:stdout.lines']
@@ -164,28 +152,33 @@ known:
 - finding: OUT-DELIVERED/lost
   dialect: grpc
   reason: A cell can end before its output has arrived, which is then lost or given to the next cell.
-  intermittent: [javascript, typescript]
+  intermittent: [javascript, typescript, python]
   at:
-    context/state-never-crosses[javascript]: ['5:stdout', '4:stdout']
+    context/after-an-oversized-cell[javascript]: ['3:stdout']
+    context/restart[javascript]: ['2:stdout']
+    context/language-default-returns[typescript]: ['4:stdout']
+    context/state-persists[javascript]: ['2:stdout']
+    context/new-one-is-not-recycled[javascript]: ['1.2:stdout']
+    deno/types: ['1:stdout']
     env/kernel-keeps-its-settings[typescript]: ['1:stdout']
-    output/each-cell-its-own[typescript]: ['1.1:stdout', '1.2:stdout']
-    timeout/queued-behind-a-timeout[javascript]: ['2.2:stdout']
+    language/selects-the-kernel[javascript]: ['2:stdout']
+    language/javascript-and-typescript-are-apart: ['2:stdout']
+    output/exact[javascript]: ['1:stdout']
+    output/not-utf8[javascript]: ['1:stdout', '2:stdout']
+    output/each-cell-its-own[typescript]: ['1.2:stdout', '1.1:stdout']
+    stream/straight-after-an-error[javascript]: ['1.2:stdout']
+    stream/error-then-end[javascript]: ['1:stdout']
+    timeout/pending-await[typescript]: ['2:stdout']
+    timeout/next-cell-at-once[typescript]: ['1.2:stdout']
+    context/language-default-returns[javascript]: ['4:stdout']
+    context/kernel-death[javascript]: ['2:stdout']
+    context/not-wedged[lone surrogate printed,javascript]: ['2:stdout']
+    env/python-only[javascript]: ['3:stdout']
 - finding: OUT-EXACT
   dialect: grpc
   reason: Output gains or changes a line ending.
   at:
     output/exact[bash]: ['1:stdout']
-    output/exact[javascript]: ['1:stdout']
-- finding: OUT-EXACT/wrong
-  dialect: grpc
-  reason: Characters of a cell's output are dropped or altered.
-  at:
-    output/exact[javascript]: ['1:stdout']
-- finding: OUT-SLOW-READER/hang
-  dialect: grpc
-  reason: A reader that stops holds up the cell.
-  at:
-    reattach/after-a-truncation: ['2:outcome']
 - finding: OUT-STREAMS-APART
   dialect: grpc
   reason: Bash's stderr arrives as stdout.
@@ -199,17 +192,10 @@ known:
   intermittent: [javascript]
   at:
     output/both-streams-at-once[javascript]: ['1:stdout.lines']
-- finding: OUT-UNICODE
-  dialect: grpc
-  reason: A byte that is not UTF-8 does not arrive as U+FFFD.
-  at:
-    output/not-utf8[javascript]: ['1:stdout']
 - finding: OUT-UNICODE/wrong
   dialect: grpc
   reason: Unicode text is altered between a cell and its caller.
-  intermittent: [typescript]
   at:
-    output/unicode[typescript]: ['1:stdout']
     output/character-in-two-writes[python]: ['1:stdout']
 - finding: RESULT-CHART-TRUE/wrong
   dialect: grpc
@@ -220,24 +206,29 @@ known:
 - finding: RESULT-DELIVERED/lost
   dialect: grpc
   reason: A cell can end before its value or displays have arrived.
-  intermittent: [typescript]
+  intermittent: [javascript, typescript]
   at:
+    deno/top-level-await[javascript]: ['1:text']
     deno/html: ['1:results']
     result/never-late[typescript]: ['1.1:results', '1.2:results']
     result/many-displays[javascript]: ['1:results.length']
+    deno/top-level-await[typescript]: ['1:text']
 - finding: RESULT-TRUE/lost
   dialect: grpc
   reason: A cell can end before its value or displays have arrived.
-  intermittent: [javascript]
+  intermittent: [javascript, typescript]
   at:
-    result/shown-once-and-true[javascript]: ['1:results.length', '2:results']
+    result/shown-once-and-true[javascript]: ['2:results']
+    result/shown-once-and-true[typescript]: ['1:results.length', '2:results']
 - finding: TIMEOUT-NEXT-CELL
   dialect: grpc
   reason: A cell sent right after a timeout or hang-up fails, or finds its state gone.
   intermittent: [python, bash]
   at:
+    timeout/hang-up-as-it-starts[python]: ['2.2:outcome']
     timeout/very-short[python]: ['2.2:outcome']
     timeout/very-short[bash]: ['2.2:stdout']
+    timeout/hang-up-as-it-starts[bash]: ['2.2:stdout']
 - finding: TIMEOUT-PROCESSES
   dialect: grpc
   reason: A timeout leaves the cell's processes running, or ends an earlier cell's.

@@ -102,7 +102,7 @@ const struct fault template_faults[] = {
       .from = "\"log\"", .to = "\"linear\"" },
     { "display-twice", "What a cell displays arrives twice.", .event = repeat_display },
     { "saved-image-hidden", "A PIL image that a cell saves gives no result.", .cell = prefix_code,
-      .language = "python", .to = PYTHON("import os\nos.environ['CELLCHECK_SHOW_SAVED_IMAGES'] = '0'") },
+      .language = "python", .to = PYTHON("import os\nos.environ.update(CELLCHECK_SHOW_SAVED_IMAGES='0')") },
 
     { "default-context-elsewhere", "Python's default context runs in the root directory.",
       .cell = prefix_in_default, .language = "python", .to = PYTHON("import os\nos.chdir('/')") },
