@@ -52,6 +52,14 @@ def test_a_file_of_format_1_still_works(suite, agent, body, status, words):
     assert ("reason: ours" in known.read_text()) == (body != GOOD)
 
 
+def test_a_written_file_covers_an_irregular_stream_beside_a_check_of_the_same_clause(tmp_path):
+    run = ["run", "--strict", "--image", "base", "--dialect", "http", "--fault", "traceback-coloured"]
+    run += ["--filter", "stream/traceback-is-plain[python]"]
+    assert cellcheck(*run, "--write-known", tmp_path / "known.yaml").returncode == 1
+    done = cellcheck(*run, "--known", tmp_path / "known.yaml")
+    assert done.returncode == 0, done.stdout
+
+
 def test_only_what_the_baseline_lacks_is_tried_again(suite, agent, tmp_path):
     suite.add("old", f"steps: {{run: {counting(tmp_path, 'old')}, expect: {{text: never}}}}")
     target = suite.attach(agent)

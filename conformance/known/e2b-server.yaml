@@ -105,7 +105,7 @@ known:
 - finding: CTX-IN-FLIGHT
   dialect: http
   reason: The error of a cell that a restart or removal ends does not name that cause.
-  intermittent: [python]
+  intermittent: [bash, python]
   at:
     context/restart-during-a-cell[python]: ['2:outcome']
     context/restart-during-a-cell[bash]: ['2:outcome']
@@ -116,9 +116,10 @@ known:
 - finding: CTX-IN-FLIGHT/hang
   dialect: http
   reason: A restart or removal during a cell leaves a call that never answers.
-  intermittent: [python]
+  intermittent: [bash, python]
   at:
     context/restart-during-a-cell[python]: ['2:outcome']
+    context/restart-during-a-cell[bash]: ['2:outcome']
 - finding: CTX-KERNEL-DEATH
   dialect: http
   reason: A step that only prepares the case "Per-call variables end with their cell, whichever way it ends" goes wrong.
@@ -152,7 +153,7 @@ known:
   reason: Restarts or removals that race fail, or leave the context half there.
   intermittent: [python]
   at:
-    context/racing-restarts: ['2.1:outcome']
+    context/racing-restarts: ['2.1:outcome', '3:outcome']
     context/removal-races-a-restart: ['2.2:outcome', '2.1:outcome']
 - finding: CTX-RESTART-DEFAULT
   dialect: http
@@ -258,8 +259,15 @@ known:
 - finding: ENV-SANDBOX-KEPT
   dialect: http
   reason: A call gives an unexpected answer in the case "A sandbox's variables survive a bad first cell, a dead kernel and a restart of the default context".
+  intermittent: [python]
   at:
     env/sandbox-after-mishaps: ['5:outcome', '6:outcome']
+- finding: ENV-SANDBOX-KEPT/lost
+  dialect: http
+  reason: A restart or the death of a kernel loses the sandbox's variables.
+  intermittent: [python]
+  at:
+    env/sandbox-after-mishaps: ['5:stdout', '7:stdout']
 - finding: ENV-SCOPE-INTERRUPT
   dialect: http
   reason: A per-call variable outlives a timeout or a hang-up.
@@ -335,6 +343,7 @@ known:
     output/around-print[device files,bash]: ['1:stdout', '1:stderr']
     output/around-print[descriptor,javascript]: ['1:stdout', '1:stderr']
     output/order-across-routes[typescript]: ['1:stdout']
+    output/order-across-routes[python]: ['1:stdout']
 - finding: OUT-ANY-ROUTE/lost
   dialect: http
   reason: Output of a child process or a raw write is lost.
@@ -354,6 +363,7 @@ known:
 - finding: OUT-BEFORE-CRASH
   dialect: http
   reason: What a cell printed just before its kernel died does not arrive.
+  intermittent: [python]
   at:
     output/before-a-crash[python]: ['1:stdout']
 - finding: OUT-BEFORE-CRASH/hang
@@ -369,6 +379,7 @@ known:
 - finding: OUT-COMPLETE/hang
   dialect: http
   reason: A cell with a large output stops answering.
+  intermittent: [typescript]
   at:
     output/many-lines[bash]: ['1:outcome']
     output/many-lines[javascript]: ['1:outcome']
@@ -377,8 +388,10 @@ known:
 - finding: OUT-COMPLETE/lost
   dialect: http
   reason: Part of a large output is lost.
+  intermittent: [python, typescript]
   at:
     output/many-flushes: ['1:stdout.length']
+    output/many-lines[typescript]: ['1:stdout.lines']
 - finding: OUT-EXACT
   dialect: http
   reason: Output gains or changes a line ending.
@@ -477,6 +490,7 @@ known:
 - finding: TIMEOUT-NEXT-CELL/hang
   dialect: http
   reason: A cell sent right after a timeout or hang-up never answers.
+  intermittent: [python]
   at:
     timeout/hang-up-as-it-starts[python]: ['2.2:outcome']
     timeout/hang-up-as-it-starts[javascript]: ['2.2:outcome']

@@ -94,14 +94,14 @@ struct known *known_from_result(struct arena *arena, const json_t *result)
     return known;
 }
 
-/* A fault that comes and goes is the same fault wherever it lands. One that is steady in a new place is not.
- */
+/* An irregular stream, or a fault that comes and goes, is the same fault wherever it lands. Any other that is
+ * steady in a new place is not. */
 static bool finding_covers(struct arena *arena, const struct item *item, const json_t *entry,
                            const json_t *failure)
 {
     const struct spot *spot = item_spot(item, json_get_str(entry, "id").ptr);
 
-    return item->spot_count == 0 || failure_is_intermittent(failure) ||
+    return item->spot_count == 0 || failure_is_anomaly(failure) || failure_is_intermittent(failure) ||
            is_among(item->intermittent, item->intermittent_count, json_get_str(entry, "language").ptr) ||
            (spot && (spot->place_count == 0 ||
                      is_among(spot->places, spot->place_count, failure_place(arena, failure))));
