@@ -267,6 +267,11 @@ known:
   at:
     output/not-utf8[python]: ['1:outcome', '2:stdout']
     output/character-in-two-writes[python]: ['1:outcome']
+- finding: OUT-UNICODE/lost
+  dialect: http
+  reason: Output or a result is missing in the case "A byte that is not UTF-8 becomes U+FFFD, and the rest arrives".
+  at:
+    output/not-utf8[python]: ['2:stdout']
 - finding: PY-INDENTED
   dialect: http
   reason: IPython's magics, `display` or top-level await do not work.
