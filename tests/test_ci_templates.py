@@ -45,7 +45,7 @@ def test_verdicts_are_left_to_the_gate(gate_release, endings):
         endings[-1],
         [
             "run old.yaml --out out/baseline",
-            "run new.yaml --baseline out/baseline --out out/candidate",
+            "run new.yaml --baseline out/baseline --vs old.yaml --out out/candidate",
             "bench new.yaml --vs old.yaml --out out/candidate",
             "gate out/candidate --baseline out/baseline",
         ],
@@ -64,7 +64,8 @@ def test_an_sdk_a_policy_and_known_failures_reach_their_steps(gate_release):
     arguments = ["reference,sdk=rayito@1", "reference,sdk=rayito@./sdk", "out", "--policy", "p.yaml"]
     assert gate_release([0] * 4, *arguments, CELLCHECK_KNOWN="k.yaml")[1] == [
         "run reference --sdk rayito@1 --out out/baseline",
-        "run reference --sdk rayito@./sdk --baseline out/baseline --known k.yaml --out out/candidate",
+        "run reference --sdk rayito@./sdk --baseline out/baseline --vs reference,sdk=rayito@1"
+        " --known k.yaml --out out/candidate",
         "bench reference,sdk=rayito@./sdk --vs reference,sdk=rayito@1 --out out/candidate",
         "gate out/candidate --baseline out/baseline --policy p.yaml",
     ]

@@ -70,6 +70,9 @@ STEADY, RARE = {"failed": 5, "tries": 5}, {"failed": 1, "tries": 5}
         ({"a": [MILD]}, {"a": [MILD, MILD | {"step": "2"}]}, 1),
         ({"a": [MILD]}, {"a": [MILD, MILD | {"field": "stderr"}]}, 1),
         ({"a": [MILD]}, {"a": [HANG]}, 1),
+        # Harm that has shrunk to a warning is no regression, but a warning elsewhere is.
+        ({"a": [HANG]}, {"a": [MILD]}, 0),
+        ({"a": [HANG]}, {"a": [MILD | {"step": "2"}]}, 1),
         # A fault that comes and goes may land on another case, but a steady one may not spread.
         ({"a": [HANG | STEADY]}, {"b": [HANG | RARE]}, 0),
         ({"a": [HANG | RARE]}, {"b": [HANG | STEADY]}, 0),

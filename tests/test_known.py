@@ -1,5 +1,7 @@
 """Known failures and baselines: what is old, what is new, and what is tried again."""
 
+import json
+
 import pytest
 import yaml
 from own_cases import BAD, GOOD, counting
@@ -71,6 +73,39 @@ def test_only_what_the_baseline_lacks_is_tried_again(suite, agent, tmp_path):
     assert suite.run(target, "--baseline", tmp_path / "baseline").returncode == 1
     rates = {each["id"]: (each["failed"], each["tries"]) for each in suite.result()["findings"]}
     assert rates == {"OWN-MUST": (1, 1), "OWN-SHOULD": (2, 5)}
+
+
+@pytest.mark.parametrize(
+    ("fails", "released", "tries"),
+    [
+        pytest.param("mine", False, 1 + 5, id="a regression"),
+        pytest.param("mine and n == 0", False, 1 + 20, id="a rare regression"),
+        pytest.param("mine or n > 0", True, 1 + 5, id="an old fault that the baseline missed"),
+        pytest.param("n == (0 if mine else 12)", True, 1 + 15, id="an old and rare one"),
+    ],
+)
+def test_what_seems_new_is_tried_on_the_last_release(suite, start_agent, tmp_path, fails, released, tries):
+    code = f"""
+        import os
+        mine = os.environ["WHO"] == "new"
+        f = open({str(tmp_path)!r} + "/" + os.environ["WHO"], "ab", 0); f.write(b"."); n = f.tell() - 1
+        int({fails})
+    """
+    suite.add("case", f"steps: {{run: {json.dumps(code)}, expect: {{text: 0}}}}")
+    targets = {}
+    for who in "old", "new":
+        agent = start_agent("--env", f"WHO={who}")
+        targets[who] = suite.attach(agent, token=agent.token).rename(suite.folder / f"{who}.yaml")
+    assert suite.run(targets["old"]).returncode == 0
+    baseline = suite.out.rename(tmp_path / "baseline")
+
+    ran = suite.run(targets["new"], "--baseline", baseline, "--vs", targets["new"])
+    assert ran.returncode == 2 and "not the target of the baseline" in ran.stderr
+
+    assert suite.run(targets["new"], "--baseline", baseline, "--vs", targets["old"]).returncode == 1
+    assert (tmp_path / "old").stat().st_size == tries
+    gated = cellcheck("gate", suite.out, "--baseline", baseline)
+    assert ("new: OWN-MUST" not in gated.stdout) == released, gated.stdout
 
 
 @pytest.mark.parametrize(

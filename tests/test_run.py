@@ -153,6 +153,25 @@ def test_a_flaky_case_never_passes(suite, agent, tmp_path):
     assert suite.result()["cases"][0]["flaky"]
 
 
+def test_tidy_cases_hand_a_context_on_until_one_fails(suite, agent):
+    count = "n = globals().get('n', 0) + 1; n"
+    for name, tidy, text in [
+        ("a", "true", 1),
+        ("b", "false", 1),
+        ("c", "true", 2),
+        ("d", "true", 0),
+        ("e", "true", 1),
+    ]:
+        suite.add(name, f'tidy: {tidy}\nsteps: {{run: "{count}", expect: {{text: {text}}}}}')
+    suite.add("left", "steps: {list_contexts: {}, expect: {contexts: {length: 1}}}")
+    target = suite.attach(agent)
+    suite.run(target, "--skip", "own/left")
+    assert suite.verdicts() == {"a": "passed", "b": "passed", "c": "passed", "d": "failed", "e": "passed"}
+    for name in "abcde":
+        (suite.cases / f"{name}.yaml").unlink()
+    assert suite.run(target).returncode == 0
+
+
 def test_three_shards_merge_into_the_whole(suite, agent, tmp_path):
     for number in range(7):
         suite.add(f"n{number}", BAD if number % 3 == 1 else GOOD)

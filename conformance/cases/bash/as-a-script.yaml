@@ -1,6 +1,7 @@
 id: bash/stderr
 title: Bash's stderr is not mixed into its stdout
 clauses: [BASH-STDERR]
+tidy: true
 language: bash
 steps:
   - run: echo out; echo err >&2
@@ -25,6 +26,7 @@ steps:
 id: bash/incomplete-input
 title: Unfinished syntax is an error, and does not swallow the next cell
 clauses: [BASH-SYNTAX]
+tidy: true
 catches: [bash-errexit]
 language: bash
 each:
@@ -46,6 +48,7 @@ steps:
 id: bash/trailing-backslash
 title: A backslash at the very end does not join a cell to the next
 clauses: [BASH-SYNTAX]
+tidy: true
 language: bash
 steps:
   - run: printf x \
@@ -58,6 +61,7 @@ steps:
 id: bash/verbatim
 title: Text that an interactive shell would alter runs as in a script
 clauses: [BASH-VERBATIM]
+tidy: true
 language: bash
 each:
   - {name: tab in a heredoc, code: "cat <<END\na\tb\nEND", stdout: "a\tb\n", harm: wrong}

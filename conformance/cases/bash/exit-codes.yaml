@@ -1,6 +1,7 @@
 id: bash/exit-code
 title: A failing last command is an error with no name and the status as its value
 clauses: [BASH-EXIT-CODE]
+tidy: true
 catches: [bash-exit-ignored]
 language: bash
 steps:
@@ -29,6 +30,7 @@ steps:
 id: bash/last-command-decides
 title: An earlier failure neither stops the cell nor fails it
 clauses: [BASH-LAST-COMMAND]
+tidy: true
 catches: [bash-errexit]
 language: bash
 steps:

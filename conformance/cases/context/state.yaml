@@ -76,6 +76,7 @@ steps:
 id: context/concurrent-cells-keep-their-output
 title: Cells sent five at a time to one context each get their own output, and all run
 clauses: [CTX-ORDER]
+tidy: true
 catches: [state-lost]
 each:
   - {language: python, start: n = 0, add: 'n += 1; print("one")', show: print(n)}

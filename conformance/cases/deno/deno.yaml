@@ -1,6 +1,7 @@
 id: deno/top-level-await
 title: An awaited value is the cell's result
 clauses: [JS-AWAIT]
+tidy: true
 catches: [await-ignored]
 each: [javascript, typescript]
 steps:
@@ -77,6 +78,7 @@ steps:
 id: deno/every-failure-is-reported
 title: Whatever is thrown, the cell ends with an error and the next one runs
 clauses: [JS-ANY-ERROR]
+tidy: true
 language: typescript
 steps:
   - run: null.x

@@ -91,6 +91,7 @@ steps:
 id: output/exact
 title: Tabs, carriage returns, escapes and a missing last newline arrive as written
 clauses: [OUT-EXACT]
+tidy: true
 each:
   - {language: python, code: 'print("a\tb\r\nc\rd\x1b[1m\0  \n\ne", end="")'}
   - {language: bash, code: 'printf "a\tb\r\nc\rd\033[1m\0  \n\ne"'}
@@ -104,6 +105,7 @@ steps:
 id: output/unicode
 title: Text from any script survives in code and in output, Unicode's line separators included
 clauses: [OUT-UNICODE, STREAM-LINE-SEPARATORS]
+tidy: true
 each:
   - {language: python, code: "print('é 沙箱 🧪 a\\u0085b\\u2028c\\u2029d')"}
   - {language: bash, code: "printf 'é 沙箱 🧪 a\\xc2\\x85b\\xe2\\x80\\xa8c\\xe2\\x80\\xa9d\\n'"}
@@ -141,6 +143,7 @@ steps:
 id: output/before-an-error
 title: 1,000 lines printed just before a failure all arrive
 clauses: [OUT-BEFORE-ERROR]
+tidy: true
 each:
   - {language: python, code: "for _ in range(1000): print('line')\n1 / 0"}
   - {language: bash, code: yes line | head -1000; false}

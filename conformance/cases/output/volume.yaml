@@ -50,6 +50,7 @@ steps:
 id: output/each-cell-its-own
 title: In a quick run of chatty cells, each gets its own 50 lines and no other's
 clauses: [OUT-DELIVERED]
+tidy: true
 each:
   - {language: python, a: 'for _ in range(50): print("a")', b: 'for _ in range(50): print("b")'}
   - {language: bash, a: yes a | head -50, b: yes b | head -50}
@@ -67,6 +68,7 @@ steps:
 id: output/both-streams-at-once
 title: Alternating writes to stdout and stderr stay apart, and both arrive whole
 clauses: [OUT-STREAMS-APART]
+tidy: true
 each:
   - language: python
     code: |

@@ -1,6 +1,7 @@
 id: request/long-code-runs-whole
 title: A cell of 100 kB runs to its last line, or is refused
 clauses: [REQUEST-CODE-WHOLE]
+tidy: true
 catches: [code-truncated]
 steps:
   - run:

@@ -1,6 +1,7 @@
 id: result/chart-details
 title: A chart has the labels, units, scales, ticks and figures of its plot
 clauses: [RESULT-CHART-DETAIL]
+tidy: true
 catches: [chart-scales-linear]
 needs: [scientific]
 steps:

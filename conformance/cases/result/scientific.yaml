@@ -24,6 +24,7 @@ steps:
 id: result/chart-types
 title: Each kind of plot gives a chart of its type
 clauses: [RESULT-CHART]
+tidy: true
 catches: [chart-dropped]
 needs: [scientific]
 each:
@@ -50,6 +51,7 @@ steps:
 id: result/chart-is-true-or-absent
 title: A plot that is hard to read back keeps its PNG, and gets no false chart
 clauses: [RESULT-CHART-TRUE]
+tidy: true
 needs: [scientific]
 each:
   - name: equal bars
@@ -94,6 +96,7 @@ steps:
 id: result/awkward-frames
 title: Dates, gaps, durations and odd column names do not fail the cell
 clauses: [RESULT-DATA-ANY]
+tidy: true
 needs: [scientific]
 each:
   - name: gap
@@ -129,6 +132,7 @@ steps:
 id: result/dates
 title: Dates and times arrive as they are, with no zone added or dropped
 clauses: [RESULT-DATES, RESULT-DATES-ANY]
+tidy: true
 catches: [dates-as-utc]
 needs: [scientific]
 steps:

@@ -1,6 +1,7 @@
 id: result/shown-once-and-true
 title: A cell's value, displays and error are its own, and each comes once
 clauses: [RESULT-TRUE]
+tidy: true
 catches: [quotes-stripped, quotes-doubled, display-twice]
 each:
   - language: python
@@ -41,6 +42,7 @@ steps:
 id: result/true-exit-status
 title: The status that a bash cell's error gives is the cell's own
 clauses: [RESULT-TRUE]
+tidy: true
 language: bash
 steps:
   - run: (exit 42)

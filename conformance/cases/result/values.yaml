@@ -24,6 +24,7 @@ steps:
 id: result/none
 title: None, a trailing semicolon and a print give no result
 clauses: [RESULT-MAIN]
+tidy: true
 steps:
   - {run: "42", expect: {text: "42"}}
   - {run: None, expect: {results: []}}
@@ -33,6 +34,7 @@ steps:
 id: result/never-late
 title: In a long run of quick cells, each gets its own value
 clauses: [RESULT-DELIVERED]
+tidy: true
 each:
   - {language: python, rounds: 25}
   - {language: typescript, rounds: 100}
@@ -45,6 +47,7 @@ steps:
 id: result/displays
 title: Displays come in order before the main result, and are not main
 clauses: [RESULT-DISPLAY]
+tidy: true
 catches: [result-never-main, display-dropped]
 steps:
   - run: display(1); display(2); 3
@@ -58,6 +61,7 @@ steps:
 id: result/many-displays
 title: 500 displays all arrive
 clauses: [RESULT-DELIVERED]
+tidy: true
 each:
   - {language: python, code: "for n in range(500): display(n)"}
   - language: javascript
@@ -86,6 +90,7 @@ steps:
 id: result/every-mime-type
 title: Each well-known MIME type lands in its own field
 clauses: [RESULT-MIME]
+tidy: true
 catches: [html-dropped]
 steps:
   - run: |
@@ -133,6 +138,7 @@ steps:
 id: result/repr-methods
 title: An object's own rich representations are its main result
 clauses: [RESULT-MIME]
+tidy: true
 catches: [html-dropped]
 steps:
   - run: |
@@ -148,6 +154,7 @@ steps:
 id: result/other-mime-types
 title: An unknown MIME type is kept in extra
 clauses: [RESULT-EXTRA]
+tidy: true
 catches: [extra-dropped]
 needs: [wire]
 steps:
@@ -169,6 +176,7 @@ steps:
 id: result/string-loses-quotes
 title: A string result is its bare text
 clauses: [RESULT-STRING-BARE]
+tidy: true
 catches: [quotes-doubled]
 each: [python, javascript]
 steps:
@@ -203,6 +211,7 @@ steps:
 id: result/containers-beyond-json
 title: A container that JSON cannot hold arrives as text
 clauses: [RESULT-CONTAINER]
+tidy: true
 catches: [json-strict]
 steps:
   - {run: "[object]", expect: {text: {contains: object}, stderr: ""}}
@@ -232,6 +241,7 @@ steps:
 id: result/long-list
 title: A list of 2,000 items is shown in full
 clauses: [RESULT-NOT-ELIDED]
+tidy: true
 catches: [result-elided]
 steps:
   - run: list(range(2000))

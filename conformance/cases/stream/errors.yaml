@@ -1,6 +1,7 @@
 id: stream/error-fields
 title: An exception arrives with its name, value and traceback
 clauses: [STREAM-ERROR]
+tidy: true
 catches: [error-dropped, traceback-dropped]
 each:
   - {language: python, code: raise ValueError("boom"), class: ValueError}
@@ -15,6 +16,7 @@ steps:
 id: stream/syntax-error
 title: A Python cell that does not compile reports a SyntaxError, and none of it runs
 clauses: [STREAM-ERROR]
+tidy: true
 catches: [error-dropped]
 steps:
   - run: |
@@ -39,6 +41,7 @@ steps:
 id: stream/traceback-lines
 title: The parts of a traceback are not run together
 clauses: [STREAM-TRACEBACK-LINES]
+tidy: true
 steps:
   - run: |
       def inner():
@@ -76,6 +79,7 @@ steps:
 id: stream/straight-after-an-error
 title: A cell sent the moment that another has failed runs
 clauses: [STREAM-AFTER-ERROR]
+tidy: true
 each:
   - {language: python, fails: "[][0]", prints: print(6 * 9)}
   - {language: bash, fails: "false", prints: echo $((6 * 9))}
@@ -92,6 +96,7 @@ steps:
 id: stream/queued-behind-an-error
 title: A cell that waits behind a failing one runs
 clauses: [STREAM-AFTER-ERROR]
+tidy: true
 each:
   - {language: python, fails: "import time; time.sleep(0.3); [][0]", prints: print(6 * 9)}
   - {language: bash, fails: sleep 0.3; false, prints: echo $((6 * 9))}

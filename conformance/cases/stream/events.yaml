@@ -1,6 +1,7 @@
 id: stream/event-order
 title: A cell that prints and has a value gives a start, its output, its result and an end
 clauses: [STREAM-ORDER, STREAM-FRAMING, STREAM-SEQ]
+tidy: true
 catches: [started-missing, end-twice, stream-cut, stream-reset, garbage-message, seq-gap]
 steps:
   - run: |
@@ -14,6 +15,7 @@ steps:
 id: stream/error-then-end
 title: A cell that fails gives one error, after its output and before its end
 clauses: [STREAM-ONE-ERROR]
+tidy: true
 catches: [error-twice]
 each:
   - {language: python, code: 'print("out"); 1 / 0'}
@@ -65,6 +67,7 @@ steps:
 id: stream/stderr
 title: What a cell writes to its error stream arrives as stderr, and is no error
 clauses: [STREAM-STDERR]
+tidy: true
 catches: [stderr-as-stdout, stderr-dropped]
 each:
   - {language: python, code: 'import sys; print("careful", file=sys.stderr)'}
@@ -130,6 +133,7 @@ steps:
 id: stream/many-cells-each-end
 title: Each of 200 cells, silent or with a value, ends with its own events
 clauses: [STREAM-ENDS]
+tidy: true
 steps:
   - repeat: 100
     steps:

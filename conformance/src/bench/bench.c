@@ -163,7 +163,7 @@ static bool add_subjects(struct bench *bench, const struct request *request, con
     for (; *specs; specs++) {
         struct target_options options = yardstick ? (struct target_options){ 0 } : request->options;
 
-        subject_parse(request->arena, *specs, &options);
+        target_parse(request->arena, *specs, &options);
         bool both = subject_has_both_dialects(&options);
         for (enum dialect dialect = DIALECT_GRPC; dialect <= (both ? DIALECT_HTTP : DIALECT_GRPC);
              dialect++) {

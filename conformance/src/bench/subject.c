@@ -9,34 +9,6 @@
 
 static const char BASELINE[] = "jupyter-client";
 
-/* The target flag that `text` starts with, as FLAG=VALUE or as a FLAG that takes none. */
-static const struct option *leading_flag(const char *text)
-{
-    static const struct option flags[] = { TARGET_FLAGS };
-    struct str name = { text, strcspn(text, "=,") };
-
-    for (size_t i = 0; i < COUNT(flags); i++)
-        if (str_is(name, flags[i].name) && (text[name.len] == '=') == (flags[i].has_arg == required_argument))
-            return &flags[i];
-    return NULL;
-}
-
-void subject_parse(struct arena *arena, const char *spec, struct target_options *options)
-{
-    char *text = arena_dup(arena, str_from(spec));
-
-    options->name = text;
-    /* A comma that no flag follows is part of a path or a value. */
-    for (char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ',')) {
-        const struct option *flag = leading_flag(comma + 1);
-
-        if (flag) {
-            *comma = '\0';
-            target_flag(options, flag->val, flag->has_arg ? comma + strlen(flag->name) + 2 : NULL);
-        }
-    }
-}
-
 static bool is_baseline(const struct target_options *options)
 {
     return options->name && strcmp(options->name, BASELINE) == 0;

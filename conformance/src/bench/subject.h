@@ -27,8 +27,6 @@ struct site {
     struct sdk_session *session;
 };
 
-/* Lays `spec`, a TARGET with any ",FLAG=VALUE" after it, over `options`. Its texts are kept in `arena`. */
-void subject_parse(struct arena *arena, const char *spec, struct target_options *options);
 bool subject_has_both_dialects(const struct target_options *options);
 /* False on bad usage or a bad file, with `*error` for the caller to free. */
 bool subject_open(struct subject *subject, const struct target_options *options, char **error);

@@ -12,6 +12,7 @@
 #include "common/log.h"
 #include "report/document.h"
 #include "report/report.h"
+#include "run/recheck.h"
 #include "run/schedule.h"
 #include "terminal/display.h"
 #include "terminal/terminal.h"
@@ -25,7 +26,8 @@ enum {
     FLAG_SHARD,
     FLAG_OUT,
     FLAG_COMPATIBILITY,
-    FLAG_BASELINE
+    FLAG_BASELINE,
+    FLAG_VS
 };
 
 static const char help[] =
@@ -37,6 +39,7 @@ static const char help[] =
     "  --compatibility-only  harm is reported, but only a MUST fails the run\n"
     "  --known FILE|NAME     failures that are expected; a NAME is of a file that comes with cellcheck\n"
     "  --baseline DIR        try again only the failures that this earlier result lacks, for the gate\n"
+    "  --vs TARGET           the baseline's target, on which those failures are then tried too\n"
     "  --write-known FILE    write such a file from this run\n"
     "  --repeat N            run each case N times, to find flaky ones\n"
     "  --shard I/N           run the I-th of N parts; `cellcheck report` merges them\n" PACE_HELP
@@ -46,7 +49,7 @@ static const char help[] =
 struct arguments {
     struct flags flags;
     struct target_options target;
-    const char *known, *write_known, *baseline, *out;
+    const char *known, *write_known, *baseline, *vs, *out;
     size_t repeat;
     struct rules rules;
     bool verbose;
@@ -74,6 +77,7 @@ static void parse(struct arguments *arguments, int argc, char **argv)
         { "strict", no_argument, NULL, FLAG_STRICT },
         { "compatibility-only", no_argument, NULL, FLAG_COMPATIBILITY },
         { "baseline", required_argument, NULL, FLAG_BASELINE },
+        { "vs", required_argument, NULL, FLAG_VS },
         { "known", required_argument, NULL, FLAG_KNOWN },
         { "write-known", required_argument, NULL, FLAG_WRITE_KNOWN },
         { "repeat", required_argument, NULL, FLAG_REPEAT },
@@ -96,6 +100,8 @@ static void parse(struct arguments *arguments, int argc, char **argv)
             arguments->write_known = optarg;
         else if (flag == FLAG_BASELINE)
             arguments->baseline = optarg;
+        else if (flag == FLAG_VS)
+            arguments->vs = optarg;
         else if (flag == FLAG_OUT)
             arguments->out = optarg;
         else if (flag == FLAG_REPEAT)
@@ -105,6 +111,8 @@ static void parse(struct arguments *arguments, int argc, char **argv)
     }
     if (arguments->rules.strict && arguments->rules.compatibility_only)
         errx(EXIT_USAGE, "give either --strict or --compatibility-only");
+    if (arguments->vs && !arguments->baseline)
+        errx(EXIT_USAGE, "--vs names the target of a --baseline, so give that too");
     arguments->target.name = flags_operand(argc, argv, 1);
     arguments->target.keep_scout = true;
 }
@@ -164,6 +172,22 @@ static size_t open_targets(const struct target_options *options, struct target *
     return count;
 }
 
+/* False after printing why. */
+static bool open_release(const char *spec, struct arena *arena, const json_t *baseline,
+                         struct release *release)
+{
+    struct target_options options = { 0 };
+
+    target_parse(arena, spec, &options);
+    release->target_count = open_targets(&options, release->targets);
+
+    const char *difference = release->target_count > 0 ? release_differs(release, baseline) : NULL;
+
+    if (difference)
+        log_line("--vs is not the target of the baseline: their `%s` differ", difference);
+    return release->target_count > 0 && !difference;
+}
+
 static char *rerun_command(const struct arguments *arguments)
 {
     struct evbuffer *line = buffer_new();
@@ -206,7 +230,8 @@ static bool save(const struct arguments *arguments, const struct run *run, const
 }
 
 /* `before` is what the file of --write-known holds now. */
-static int judge(const struct arguments *arguments, struct run *run, const struct known *before)
+static int judge(const struct arguments *arguments, struct run *run, const struct known *before,
+                 const struct release *release)
 {
     const struct flags *flags = &arguments->flags;
     struct plan *plan = plan_new(run->catalogue, &flags->selection, run->targets, run->target_count);
@@ -216,6 +241,7 @@ static int judge(const struct arguments *arguments, struct run *run, const struc
 
     run->plan = plan;
     run->rerun = rerun;
+    run->workers = flags->jobs ? flags->jobs : schedule_workers_for(run->targets[0]);
     run->time_scale = flags->time_scale > 0 ? flags->time_scale : run->targets[0]->time_scale;
     run->arg = &display;
 
@@ -226,6 +252,8 @@ static int judge(const struct arguments *arguments, struct run *run, const struc
     if (!arguments->out || result_write(arguments->out, result) || cannot_write(arguments->out)) {
         display_begin(&display, run);
         status = run_cases(run, result);
+        if (arguments->vs)
+            release_recheck(release, run, result);
         display_end(&display);
         status = save(arguments, run, before, result) ? status : EXIT_USAGE;
     }
@@ -257,16 +285,20 @@ static int open_and_judge(const struct arguments *arguments, const struct catalo
         .target_count = open_targets(&arguments->target, targets),
         .known = known,
         .baseline = baseline ? known_from_result(catalogue->arena, baseline) : NULL,
-        .workers = flags->jobs ? flags->jobs : schedule_default_workers(),
         .repeat = arguments->repeat,
         .rules = arguments->rules,
         .on_case = display_case,
         .on_tick = display_tick,
     };
-    int status = run.target_count > 0 ? judge(arguments, &run, before) : EXIT_USAGE;
+    struct release release = { 0 };
+    bool ready = run.target_count > 0 &&
+                 (!arguments->vs || open_release(arguments->vs, catalogue->arena, baseline, &release));
+    int status = ready ? judge(arguments, &run, before, &release) : EXIT_USAGE;
 
-    target_close(targets[0]);
-    target_close(targets[1]);
+    for (size_t i = 0; i < COUNT(targets); i++) {
+        target_close(targets[i]);
+        target_close(release.targets[i]);
+    }
     return status;
 }
 

@@ -1,4 +1,5 @@
 /* The gate's verdict on result.json. */
+#include "common/json.h"
 #include "gate/judge.h"
 #include "known/known.h"
 #include "report/document.h"
@@ -69,6 +70,18 @@ static void check_alike(const struct comparison *comparison)
                     "the result is of format 1, in which harm was not judged");
 }
 
+/* Whether the case did harm in the very check in which `failure` now only warns. */
+static bool did_harm_at(const json_t *entry, const json_t *failure)
+{
+    const json_t *old;
+    size_t i;
+
+    json_array_foreach(json_object_get(entry, "failures"), i, old)
+        if (failure_harm(old) && json_agree(old, failure, "step") && json_agree(old, failure, "field"))
+            return true;
+    return false;
+}
+
 enum standing { STANDING_NEW, STANDING_WAVERING, STANDING_OLD, STANDING_ACCEPTED };
 
 static enum standing standing_of(const struct comparison *comparison, const json_t *entry,
@@ -79,12 +92,13 @@ static enum standing standing_of(const struct comparison *comparison, const json
 
     if (true_at(failure, "known") || result_verdict(entry) == VERDICT_KNOWN)
         return STANDING_ACCEPTED;
-    if (known_reason(comparison->old, entry, failure))
+    if (known_reason(comparison->old, entry, failure) ||
+        (comparison->baseline && true_at(failure, "released")))
         return counts ? STANDING_OLD : STANDING_ACCEPTED;
     if (counts)
         return STANDING_NEW;
     /* A mere warning is a regression only if the case has been seen without it. */
-    if (!before || !has_run(before))
+    if (!before || !has_run(before) || did_harm_at(before, failure))
         return STANDING_ACCEPTED;
     return failure_is_intermittent(failure) ? STANDING_WAVERING : STANDING_NEW;
 }

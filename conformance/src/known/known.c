@@ -153,6 +153,7 @@ void known_mark(const struct known *known, json_t *entry)
         first = first ? first : reason;
         all &= reason != NULL;
     }
-    if (first && all)
+    /* Why a case was cut short matters more. */
+    if (first && all && !(json_object_get(entry, "unjudged") && json_object_get(entry, "reason")))
         json_object_set_new(entry, "reason", json_string(first));
 }

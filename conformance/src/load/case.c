@@ -7,7 +7,7 @@
 static const char *const case_keys[] = {
     "id",      "title",     "clauses", "steps",    "language", "context", "needs",
     "lacks",   "contracts", "sdk",     "isolate",  "sandbox",  "agent",   "each",
-    "catches", "dialects",  "format",  "clean_up", NULL,
+    "catches", "dialects",  "format",  "clean_up", "tidy",     NULL,
 };
 
 static const char **read_choices(struct arena *arena, const struct yaml *list, const char *what,
@@ -82,6 +82,9 @@ static void read_setting(struct case_reader *reader, const struct yaml *map)
         yaml_choice(yaml_get(map, "isolate"), "isolation", YAML_KEYS("context", "exclusive", "sandbox"), 0);
     if (sandbox || agent)
         test->isolation = ISOLATE_SANDBOX;
+    test->tidy = yaml_bool(yaml_get(map, "tidy"), false);
+    if (test->tidy && context)
+        yaml_fail(context, "a tidy case may be given another's context, so it cannot describe its own");
     test->sandbox.envs = pairs_check(reader, yaml_get(sandbox, "envs"));
     test->sandbox.booting = yaml_bool(yaml_get(sandbox, "booting"), false);
     test->sandbox.envd = yaml_bool(yaml_get(sandbox, "envd"), false);

@@ -79,6 +79,7 @@ struct test_case {
     const char **needs, **lacks, **families, **catches; /* each ended by NULL */
     struct scope scope;
     enum isolation isolation; /* as written; steps may call for more */
+    bool tidy;                /* it may share its context with other tidy cases, one after another */
     struct {
         const struct yaml *envs;
         bool booting, envd;

@@ -1,9 +1,12 @@
 #include "plan/plan.h"
 
 #include <openssl/sha.h>
+#include <string.h>
 
 #include "common/buffer.h"
 #include "common/bytes.h"
+
+enum { LONGEST_LINE = 12 };
 
 static bool fits_any(const struct test_case *test, const char *const *globs)
 {
@@ -23,6 +26,37 @@ static bool is_left_out(const struct job *job)
     if (job->inapplicable || job->target->launched)
         return false;
     return job->isolation > (job->target->guest ? ISOLATE_CONTEXT : ISOLATE_EXCLUSIVE);
+}
+
+static bool may_share(const struct job *job)
+{
+    return job->test->tidy && !job->inapplicable && job->isolation == ISOLATE_CONTEXT && job->contexts == 1 &&
+           !job->target->sdk;
+}
+
+/* Tidy jobs of a language form short lines, each of which needs one context. The lines depend on the plan
+ * alone, so a fault that shows only in a new context, or only in a used one, lands on the same cases in every
+ * run. */
+static void line_up(struct plan *plan)
+{
+    struct job *end = plan->jobs + plan->job_count;
+
+    for (struct job *first = plan->jobs; first < end; first++) {
+        struct job *last = first;
+        size_t length = 1;
+
+        if (!may_share(first) || first->inherits)
+            continue;
+        for (struct job *job = first + 1; job < end && length < LONGEST_LINE; job++) {
+            if (!may_share(job) || job->target != first->target ||
+                strcmp(job->test->language, first->test->language) != 0)
+                continue;
+            job->inherits = true;
+            last->heir = job;
+            last = job;
+            length++;
+        }
+    }
 }
 
 struct plan *plan_new(const struct catalogue *catalogue, const struct selection *selection,
@@ -57,6 +91,7 @@ struct plan *plan_new(const struct catalogue *catalogue, const struct selection 
 
     hex_encode(SHA256((const unsigned char *)all.ptr, all.len, digest), sizeof(plan->hash) / 2, plan->hash);
     evbuffer_free(names);
+    line_up(plan);
     return plan;
 }
 

@@ -15,9 +15,11 @@ struct job {
     bool disturbs;     /* it restarts or removes a context that it did not make, or sends a request of its own
                           making */
     bool awaits_start; /* a step waits for a cell to start */
-    size_t overlapping;  /* at most so many of its calls are open beside another */
-    size_t contexts;     /* the most that it has at once */
-    uint64_t waiting_ms; /* a guess at how long it idles, so that long ones can start first */
+    size_t overlapping;     /* at most so many of its calls are open beside another */
+    size_t contexts;        /* the most that it has at once */
+    uint64_t waiting_ms;    /* a guess at how long it idles, so that long ones can start first */
+    const struct job *heir; /* the job that may take over its context, or NULL */
+    bool inherits;          /* it is another's heir */
 };
 
 struct selection {

@@ -358,15 +358,28 @@ static uint64_t start_assumed_ms(const struct attempt_options *options, const st
                : 0;
 }
 
-json_t *attempt_run(const struct attempt_options *options, const struct job *job, struct sandbox **sandbox,
-                    bool *spoilt)
+static void inherit(struct trial *trial, const char *context)
+{
+    json_object_set_new(trial->named, "own", must(json_pack("{s:s}", "id", context)));
+    json_object_set_new(trial->contexts, context, json_true());
+}
+
+/* The id of the case's own context, which its clean-up then spares; NULL if there is none. */
+static char *bequeath(struct trial *trial)
+{
+    const char *id = json_get_str(json_object_get(trial->named, "own"), "id").ptr;
+
+    return id && json_object_del(trial->contexts, id) == 0 ? xstrdup(id) : NULL;
+}
+
+json_t *attempt_run(const struct attempt_options *options, const struct job *job, struct venue *venue)
 {
     uint64_t began_ms = clock_monotonic_ms();
     struct trial trial = {
         .options = *options,
         .job = job,
-        .sandbox = *sandbox,
-        .start_assumed_ms = start_assumed_ms(options, job, *sandbox),
+        .sandbox = venue->sandbox,
+        .start_assumed_ms = start_assumed_ms(options, job, venue->sandbox),
         .arena = arena_new(),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
@@ -379,21 +392,25 @@ json_t *attempt_run(const struct attempt_options *options, const struct job *job
     };
 
     open_handles(&trial);
+    if (venue->context)
+        inherit(&trial, venue->context);
+    free(venue->context);
     run_steps(&trial, &job->test->body);
 
     json_t *attempt = conclude(&trial, clock_monotonic_ms() - began_ms);
 
-    *spoilt = has_spoilt(&trial);
+    venue->spoilt = has_spoilt(&trial);
+    venue->context = venue->hands_on && result_verdict(attempt) == VERDICT_PASSED ? bequeath(&trial) : NULL;
     if (job->test->clean_up.step_count > 0 && trial.called && trial.sandbox) {
         trial.tidying = true;
         trial.stopping = false;
         run_steps(&trial, &job->test->clean_up);
     }
     close_handles(&trial);
-    *sandbox = trial.sandbox;
+    venue->sandbox = trial.sandbox;
     /* The contexts of a sandbox that is about to be destroyed go with it. */
-    if (!job->target->launched || (!*spoilt && job->isolation != ISOLATE_SANDBOX))
-        *spoilt |= !call_clean_up(&trial);
+    if (!job->target->launched || (!venue->spoilt && job->isolation != ISOLATE_SANDBOX))
+        venue->spoilt |= !call_clean_up(&trial);
     transport_close(trial.wire);
     free(trial.idle);
     free(trial.lanes);

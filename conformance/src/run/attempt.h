@@ -18,11 +18,17 @@ struct attempt_options {
     void *arg;
 };
 
+/* Where a job runs, and what it leaves there. */
+struct venue {
+    struct sandbox *sandbox; /* a case with a sandbox of its own may replace it, even by NULL */
+    bool spoilt;             /* the sandbox is unfit for other cases */
+    char *context;           /* or NULL: one that a tidy case has left, to serve as this one's own */
+    bool hands_on;           /* if the case passes, its own context stays, in `context` */
+};
+
 /* Returns {verdict, elapsed_ms, checks} and, where they apply, reason, unjudged, failures and steps, as in
  * result.json for a run with no flags; also `reached`, how often each step was judged, and `retry` if it met
- * trouble that may pass. Ctrl-C ends it early. `*spoilt` says whether the sandbox is unfit for other cases. A
- * case with a sandbox of its own may replace it, even by NULL. */
-json_t *attempt_run(const struct attempt_options *options, const struct job *job, struct sandbox **sandbox,
-                    bool *spoilt);
+ * trouble that may pass. Ctrl-C ends it early. */
+json_t *attempt_run(const struct attempt_options *options, const struct job *job, struct venue *venue);
 /* The same for a job that did not run. */
 json_t *attempt_skipped(const struct job *job, enum verdict verdict, const char *reason);

@@ -23,14 +23,14 @@ static json_t *list_of(const char *const *texts)
     return list;
 }
 
-static json_t *describe_target(const struct run *run)
+json_t *run_describe_target(struct target *const *targets, size_t count)
 {
-    const struct target *first = run->targets[0];
+    const struct target *first = targets[0];
     json_t *contracts = json_object(), *features = json_object();
     const char *problem = NULL;
 
-    for (size_t i = 0; i < run->target_count; i++) {
-        const struct target *target = run->targets[i];
+    for (size_t i = 0; i < count; i++) {
+        const struct target *target = targets[i];
 
         json_object_set_new(contracts, dialect_name(target->dialect), json_string(target->contract));
         json_object_set_new(features, dialect_name(target->dialect), list_of(target->features));
@@ -157,9 +157,9 @@ json_t *run_outline(const struct run *run)
         "format", RESULT_FORMAT, "answers", "findings", "tool", CELLCHECK_VERSION, "started", started,
         "elapsed_ms", 0, "sandboxes", 0, "strict", run->rules.strict, "compatibility_only",
         run->rules.compatibility_only, "time_scale", run->time_scale, "repeat", (int)run->repeat, "target",
-        describe_target(run), "machine", describe_machine(), "plan", "count", (int)plan->selected, "hash",
-        plan->hash, "partial", describe_partial(run), "problems", "summary", "exit_status", "clauses",
-        describe_clauses(run), "cases", cases));
+        run_describe_target(run->targets, run->target_count), "machine", describe_machine(), "plan", "count",
+        (int)plan->selected, "hash", plan->hash, "partial", describe_partial(run), "problems", "summary",
+        "exit_status", "clauses", describe_clauses(run), "cases", cases));
 
     result_tally(result);
     return result;

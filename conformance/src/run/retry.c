@@ -3,17 +3,14 @@
 #include <string.h>
 
 #include "common/json.h"
-#include "result/cause.h"
 #include "run/blind.h"
 
 enum {
     /* With nothing to compare with, every failure is new, so only each finding's plainest case is confirmed.
      */
     FIRST_TRIES = 2,
-    /* Otherwise a new failure stops a release, and deserves more: this many tries, in a few cases a finding.
-     */
+    /* Otherwise a new failure stops a release, and deserves more. */
     NEW_TRIES = 5,
-    NEW_CASES = 4,
     MAX_TROUBLES = 3,
     MAX_ROUNDS = 5,
     /* Lost output may hide a check at random, so it is worth several tries a round, unless a good share of a
@@ -47,7 +44,7 @@ static size_t index_of(const struct choice *choice, const json_t *entry)
     return index;
 }
 
-static bool is_new(const struct run *run, const struct sighting *sighting)
+bool retry_is_new(const struct run *run, const struct sighting *sighting)
 {
     return !known_reason(run->known, sighting->entry, sighting->failure) &&
            !known_reason(run->baseline, sighting->entry, sighting->failure);
@@ -73,7 +70,7 @@ static void confirm_new(const struct choice *choice, const json_t *result)
     struct sighting *news = arena_alloc(arena, count + 1, sizeof(*news));
 
     for (size_t i = 0; i < count; i++)
-        if (is_new(run, &all[i]) && (compared || strcmp(all[i].cause->finding, all[i].finding) == 0))
+        if (retry_is_new(run, &all[i]) && (compared || strcmp(all[i].cause->finding, all[i].finding) == 0))
             news[kept++] = all[i];
     qsort(news, kept, sizeof(*news), by_finding);
     for (size_t i = 0; i < kept; i++) {
@@ -81,7 +78,7 @@ static void confirm_new(const struct choice *choice, const json_t *result)
                     json_agree(news[i].entry, news[i - 1].entry, "dialect");
 
         place = same ? place + 1 : 0;
-        if (place < (compared ? NEW_CASES : 1) && !failure_is_intermittent(news[i].failure))
+        if (place < (compared ? RETRY_NEW_CASES : 1) && !failure_is_intermittent(news[i].failure))
             want_tries(choice, index_of(choice, news[i].entry), compared ? NEW_TRIES : FIRST_TRIES);
     }
     arena_free(arena);

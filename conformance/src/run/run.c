@@ -29,7 +29,7 @@ static void on_end(void *arg, const struct job *job, json_t *attempt)
 
     tally_add(tally, attempt);
     decide(run, tally->entry);
-    if (running->round == 0 && tally->attempts == run->repeat)
+    if (run->on_case && running->round == 0 && tally->attempts == run->repeat)
         run->on_case(run->arg, job, tally->entry);
 }
 
@@ -38,6 +38,14 @@ static void on_tick(void *arg, const struct job *slowest)
     const struct running *running = arg;
 
     running->run->on_tick(running->run->arg, slowest);
+}
+
+static uint64_t took_ms(void *arg, const struct job *job)
+{
+    const struct running *running = arg;
+    const json_t *entry = running->tallies[job - running->run->plan->jobs].entry;
+
+    return (uint64_t)json_integer_value(json_object_get(entry, "elapsed_ms"));
 }
 
 /* Gives each job as many attempts as `wanted` says. */
@@ -101,6 +109,8 @@ int run_cases(const struct run *run, json_t *result)
         .options = { .catalogue = run->catalogue, .time_scale = run->time_scale },
         .workers = run->workers,
         .wants_architecture = true,
+        .in_lines = true,
+        .took_ms = took_ms,
         .on_end = on_end,
         .on_tick = on_tick,
         .arg = &running,
@@ -110,10 +120,11 @@ int run_cases(const struct run *run, json_t *result)
         running.tallies[i] = (struct tally){ .entry = json_array_get(json_object_get(result, "cases"), i),
                                              .reached = json_object() };
         wanted[i] = plan->jobs[i].inapplicable ? 0 : run->repeat;
-        if (plan->jobs[i].inapplicable)
+        if (run->on_case && plan->jobs[i].inapplicable)
             run->on_case(run->arg, &plan->jobs[i], running.tallies[i].entry);
     }
     run_round(plan, &schedule, wanted);
+    schedule.in_lines = false;
     while (!interrupted() && retry_choose(run, result, running.tallies, ++running.round, wanted) > 0)
         run_round(plan, &schedule, wanted);
     finish(&running, &schedule, clock_monotonic_ms() - began_ms);

@@ -18,12 +18,15 @@ struct run {
     double time_scale;
     struct rules rules;
 
-    /* Called one at a time, with each case after its first attempts, and as in struct schedule. */
+    /* Called one at a time, with each case after its first attempts, and as in struct schedule. The first
+     * may be NULL. */
     void (*on_case)(void *arg, const struct job *job, const json_t *entry);
     void (*on_tick)(void *arg, const struct job *slowest);
     void *arg;
 };
 
+/* result.json's `target`. */
+json_t *run_describe_target(struct target *const *targets, size_t count);
 /* The result of a run that is interrupted before it starts: every case that applies is not measured. */
 json_t *run_outline(const struct run *run);
 /* Runs the cases and fills in `result`, which is from run_outline(). Returns the exit status. */

@@ -49,6 +49,15 @@ struct scheduler {
     struct latch *finished;
 };
 
+size_t schedule_workers_for(const struct target *target)
+{
+    size_t usual = schedule_default_workers(), room = target->max_sandboxes * context_share(target);
+
+    if (target->reference || target->sdk || room < usual)
+        return usual;
+    return room < MAX_DEFAULT_WORKERS ? room : MAX_DEFAULT_WORKERS;
+}
+
 size_t schedule_default_workers(void)
 {
     cpu_set_t set;
@@ -192,10 +201,11 @@ static void prepare_slot(struct scheduler *scheduler, struct slot *slot, const s
     pthread_cond_broadcast(&scheduler->changed);
 }
 
-static json_t *run_in_slot(struct scheduler *scheduler, struct slot *slot, const struct job *job)
+/* `*context` is as in struct venue. */
+static json_t *run_in_slot(struct scheduler *scheduler, struct slot *slot, const struct job *job,
+                           char **context)
 {
     const struct schedule *schedule = scheduler->schedule;
-    bool spoilt = false;
 
     prepare_slot(scheduler, slot, job);
     if (!slot->sandbox) {
@@ -205,15 +215,21 @@ static json_t *run_in_slot(struct scheduler *scheduler, struct slot *slot, const
         json_object_set_new(skipped, "retry", json_boolean(!slot->site->problem));
         return skipped;
     }
+    struct venue venue = { .sandbox = slot->sandbox,
+                           .context = *context,
+                           .hands_on = schedule->in_lines && job->heir };
+
     pthread_mutex_unlock(&scheduler->lock);
-    json_t *attempt = attempt_run(&schedule->options, job, &slot->sandbox, &spoilt);
+    json_t *attempt = attempt_run(&schedule->options, job, &venue);
 
     pthread_mutex_lock(&scheduler->lock);
-    slot->spoilt |= slot->fresh || (spoilt && job->target->launched);
+    slot->sandbox = venue.sandbox;
+    slot->spoilt |= slot->fresh || (venue.spoilt && job->target->launched);
+    *context = venue.context;
     return attempt;
 }
 
-static void do_job(struct worker *worker, const struct job *job, struct slot *slot)
+static void do_job(struct worker *worker, const struct job *job, struct slot *slot, char **context)
 {
     struct scheduler *scheduler = worker->scheduler;
     const struct schedule *schedule = scheduler->schedule;
@@ -224,7 +240,7 @@ static void do_job(struct worker *worker, const struct job *job, struct slot *sl
         worker->since_ms = clock_monotonic_ms();
         slot->users++;
         slot->load += load_of(job);
-        attempt = run_in_slot(scheduler, slot, job);
+        attempt = run_in_slot(scheduler, slot, job, context);
         slot->load -= load_of(job);
         slot->users--;
         worker->job = NULL;
@@ -237,6 +253,20 @@ static void do_job(struct worker *worker, const struct job *job, struct slot *sl
     schedule->on_end(schedule->arg, job, attempt);
     if (--scheduler->unfinished == 0)
         latch_set(scheduler->finished);
+}
+
+/* Does the job, and each heir to which a context is left. An heir that gets none waits its turn. */
+static void do_line(struct worker *worker, const struct job *job, struct slot *slot)
+{
+    struct scheduler *scheduler = worker->scheduler;
+    char *context = NULL;
+
+    do {
+        do_job(worker, job, slot, &context);
+        job = scheduler->schedule->in_lines ? job->heir : NULL;
+    } while (job && context);
+    if (job)
+        scheduler->pending[scheduler->pending_count++] = job;
     pthread_cond_broadcast(&scheduler->changed);
     if (slot && slot->spoilt && slot->users == 0)
         destroy_slot(scheduler, slot);
@@ -254,7 +284,7 @@ static void *work(void *arg)
         struct slot *idle = job ? NULL : find_idle(scheduler);
 
         if (job)
-            do_job(worker, job, slot);
+            do_line(worker, job, slot);
         else if (idle)
             destroy_slot(scheduler, idle);
         else if (scheduler->unfinished > 0)
@@ -266,13 +296,20 @@ static void *work(void *arg)
     return NULL;
 }
 
-/* Those that idle longest go first, so that their waiting overlaps the others' work. */
-static int by_waiting(const void *a, const void *b)
+static uint64_t waiting_ms(const struct schedule *schedule, const struct job *job)
 {
-    const struct job *left = *(const struct job *const *)a, *right = *(const struct job *const *)b;
+    return job->waiting_ms + (schedule->took_ms ? schedule->took_ms(schedule->arg, job) : 0);
+}
 
-    if (left->waiting_ms != right->waiting_ms)
-        return left->waiting_ms > right->waiting_ms ? -1 : 1;
+/* Those that idle longest go first, so that their waiting overlaps the others' work. */
+static int by_waiting(const void *a, const void *b, void *arg)
+{
+    const struct schedule *schedule = arg;
+    const struct job *left = *(const struct job *const *)a, *right = *(const struct job *const *)b;
+    uint64_t left_ms = waiting_ms(schedule, left), right_ms = waiting_ms(schedule, right);
+
+    if (left_ms != right_ms)
+        return left_ms > right_ms ? -1 : 1;
     return (left > right) - (left < right);
 }
 
@@ -321,15 +358,16 @@ void schedule_run(struct schedule *schedule)
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .pending = xcalloc(schedule->job_count, sizeof(*scheduler.pending)),
-        .pending_count = schedule->job_count,
         .unfinished = schedule->job_count,
         .finished = latch_new(),
     };
     size_t started = 0;
 
-    memcpy(scheduler.pending, schedule->jobs, schedule->job_count * sizeof(*scheduler.pending));
+    for (size_t i = 0; i < schedule->job_count; i++)
+        if (!schedule->in_lines || !schedule->jobs[i]->inherits)
+            scheduler.pending[scheduler.pending_count++] = schedule->jobs[i];
     if (!schedule->options.thrifty)
-        qsort(scheduler.pending, schedule->job_count, sizeof(*scheduler.pending), by_waiting);
+        qsort_r(scheduler.pending, scheduler.pending_count, sizeof(*scheduler.pending), by_waiting, schedule);
     add_sites(&scheduler);
     for (size_t i = 0; i < schedule->workers; i++) {
         workers[started].scheduler = &scheduler;

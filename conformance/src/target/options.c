@@ -57,6 +57,34 @@ bool target_flag(struct target_options *options, int flag, const char *value)
     return flag >= FLAG_CONTRACT && flag <= FLAG_DISPOSABLE;
 }
 
+/* The target flag that `text` starts with, as FLAG=VALUE or as a FLAG that takes none. */
+static const struct option *leading_flag(const char *text)
+{
+    static const struct option flags[] = { TARGET_FLAGS };
+    struct str name = { text, strcspn(text, "=,") };
+
+    for (size_t i = 0; i < COUNT(flags); i++)
+        if (str_is(name, flags[i].name) && (text[name.len] == '=') == (flags[i].has_arg == required_argument))
+            return &flags[i];
+    return NULL;
+}
+
+void target_parse(struct arena *arena, const char *spec, struct target_options *options)
+{
+    char *text = arena_dup(arena, str_from(spec));
+
+    options->name = text;
+    /* A comma that no flag follows is part of a path or a value. */
+    for (char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ',')) {
+        const struct option *flag = leading_flag(comma + 1);
+
+        if (flag) {
+            *comma = '\0';
+            target_flag(options, flag->val, flag->has_arg ? comma + strlen(flag->name) + 2 : NULL);
+        }
+    }
+}
+
 void argument_add(struct evbuffer *line, const char *flag, const char *value)
 {
     static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@,+";

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+struct arena;
+
 enum { TARGET_MAX_REPEATS = 32 };
 
 /* Zeroed, it means the reference agent. It borrows its texts, and may be copied. */
@@ -56,6 +58,8 @@ extern const char target_flags_help[];
 
 /* Takes what getopt_long returned. False if that is none of the flags above. */
 bool target_flag(struct target_options *options, int flag, const char *value);
+/* Lays `spec`, a TARGET with any ",FLAG=VALUE" after it, over `options`. Its texts are kept in `arena`. */
+void target_parse(struct arena *arena, const char *spec, struct target_options *options);
 /* The arguments that would choose this target again, but for its dialect, quoted for a shell. Each has a
  * space before it. The caller frees the text. */
 char *target_arguments(const struct target_options *options);
