@@ -74,7 +74,14 @@ clauses:
     findings:
       wrong: A cell in a language that the agent does not have runs as Python.
       other: An unknown language is not refused as an invalid argument.
-    explains: [LANG-NOT-INSTALLED]
+    explains: [LANG-NOT-INSTALLED, LANG-UNKNOWN-NAMED]
+
+  - id: LANG-UNKNOWN-NAMED
+    text: The refusal of an unknown language says that the language, or its kernel, is the cause.
+    source: https://github.com/e2b-dev/code-interpreter/commit/039f34d
+    levels: {all: should, rayito-0.1: none}
+    findings:
+      other: An unknown language is refused with no word of why.
 
   - id: LANG-NOT-INSTALLED
     text: >-

@@ -25,6 +25,15 @@ clauses:
       leak: A refusal repeats the request's code, variables or directory.
       other: A bad request is not refused as an invalid argument.
 
+  - id: REQUEST-IDLE-CONNECTION
+    text: >-
+      A connection stays open between calls for longer than 5 s, a web server's usual limit, at which a pooling
+      client or proxy sends into one that is closing.
+    source: https://github.com/e2b-dev/code-interpreter/commit/cbe4a51
+    levels: {e2b: should}
+    findings:
+      other: A connection that is idle for a few seconds is closed.
+
   - id: REQUEST-EMPTY-CODE
     text: >-
       Empty code ends at once with no output and no error; CubeSandbox may refuse it as an invalid argument

@@ -149,6 +149,13 @@ clauses:
       lost: A plot that is hard to read back loses its PNG.
       other: A plot that is hard to read back fails its cell.
 
+  - id: RESULT-CHART-BLANK
+    text: A figure on which nothing is drawn gives its PNG, and no chart of any known type.
+    source: https://github.com/e2b-dev/code-interpreter/commit/89b5523
+    levels: {all: should, cube: none}
+    findings:
+      other: A blank figure comes with a chart, or without its PNG.
+
   - id: RESULT-DATA
     text: A DataFrame gives `data` that maps each column to its values.
     source: >-

@@ -11,6 +11,16 @@ steps:
   - create_context: {language: cobol}
     expect: {outcome: invalid_argument}
 ---
+id: language/unknown-is-named
+title: Whatever its status, the refusal of an unknown language says what was wrong
+clauses: [LANG-UNKNOWN-NAMED]
+needs: [wire]
+steps:
+  - run: {code: "1", language: cobol}
+    expect: &told {outcome: {not: {one_of: [ok, error]}}, message: {regex: (?i)cobol|language|kernel}}
+  - create_context: {language: cobol}
+    expect: *told
+---
 id: language/only-wire-names
 title: The agent leaves aliases and letter case to the SDK, and refuses them
 clauses: [LANG-EXACT-NAMES]

@@ -27,6 +27,16 @@ steps:
   - create_context: {cwd: secret/directory}
     expect: {outcome: invalid_argument, message: {not_contains: secret}, harm: leak}
 ---
+id: request/after-a-pause
+title: A connection that has been idle for 7 s still takes a call
+clauses: [REQUEST-IDLE-CONNECTION]
+dialects: http
+steps:
+  - health:
+  - wait_ms: 7000
+  - health: {same_connection: true}
+    expect: {outcome: ok}
+---
 id: request/empty-code
 title: Empty code does nothing, and the context goes on
 clauses: [REQUEST-EMPTY-CODE]

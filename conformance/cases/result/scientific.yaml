@@ -72,6 +72,18 @@ steps:
       - {results: [{png: {starts_with: iVBORw0KGgo}}], harm: lost}
       - {results: {every: {chart: {one_of: [{absent: true}, {type: unknown}, {row: chart}]}}}, harm: wrong}
 ---
+id: result/blank-figure
+title: Axes with nothing on them are no chart
+clauses: [RESULT-CHART-BLANK]
+tidy: true
+needs: [scientific]
+steps:
+  - run: import matplotlib.pyplot as plt; plt.subplots(); plt.show()
+    expect:
+      results:
+        - png: {starts_with: iVBORw0KGgo}
+          chart: {not: {type: {one_of: [line, scatter, bar, pie, box_and_whisker]}}}
+---
 id: result/figure-without-a-chart
 title: A figure that the chart extractor cannot read still gives its PNG
 clauses: [RESULT-CHART]

@@ -28,7 +28,7 @@ static const struct form {
 
 static const char *const client_keys[] = {
     "token",   "unknown_field", "fields",          "headers", "body",     "unframed",
-    "hang_up", "hang_up_ms",    "drop_connection", "stall",   "stall_ms",
+    "hang_up", "hang_up_ms",    "drop_connection", "stall",   "stall_ms", "same_connection",
 };
 
 enum progress progress_read(const struct yaml *node)
@@ -133,6 +133,7 @@ static void read_client(const struct case_reader *reader, struct case_step *step
     request->hang_up_at = progress_read(yaml_get(map, "hang_up"));
     request->hang_up_ms = yaml_uint(yaml_get(map, "hang_up_ms"), MAX_PAUSE_MS, 0);
     request->drop_connection = yaml_bool(yaml_get(map, "drop_connection"), false);
+    request->same_connection = yaml_bool(yaml_get(map, "same_connection"), false);
     request->stall_at = progress_read(yaml_get(map, "stall"));
     request->stall_ms =
         yaml_uint(yaml_get(map, "stall_ms"), MAX_PAUSE_MS, request->stall_at ? MAX_PAUSE_MS : 0);

@@ -56,7 +56,7 @@ const char *sdk_lacks(const struct sdk *sdk, const struct step *step)
     if (step->op == OP_HOOK || step->op == OP_ENVD || step->op == OP_JOURNAL)
         return NULL;
     if (step->token != TOKEN_RIGHT || step->unknown_field || step->fields || step->header_count > 0 ||
-        step->body.ptr || step->stall_at || step->drop_connection || !all_text(step))
+        step->body.ptr || step->stall_at || step->drop_connection || step->same_connection || !all_text(step))
         return "cannot be made to misbehave";
     if (step->hang_up_at && (step->hang_up_at != PROGRESS_OUTPUT || !sdk_can(sdk, "cancel")))
         return "cannot cancel a call at that point";

@@ -185,6 +185,7 @@ static void perform(struct transport *transport, const struct step *step, struct
         .method = step->op == OP_RAW && step->method ? step->method : route->method,
         .path = path_of(step, arena),
         .headers = &headers,
+        .same_connection = step->same_connection,
         .on_data = route->feed,
         .arg = &stream,
     };

@@ -89,6 +89,9 @@ struct step {
     uint64_t hang_up_ms;
     bool drop_connection;
 
+    /* HTTP: it must go over the connection of the call before, however long that has been idle. */
+    bool same_connection;
+
     /* Stops reading at this point, for `stall_ms` or until the call's `resume` latch is set. */
     enum progress stall_at;
     uint64_t stall_ms;

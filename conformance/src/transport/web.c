@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -147,9 +148,13 @@ static int on_connected(void *arg, UNUSED char *peer, UNUSED char *local, UNUSED
                         UNUSED int local_port)
 {
     struct web *web = arg;
+    long opened = 0;
 
+    curl_easy_getinfo(web->easy, CURLINFO_NUM_CONNECTS, &opened);
     if (web->connected)
         recorder_stop(web->recorder, OUTCOME_BROKEN, "the connection closed with no answer");
+    else if (opened > 0 && web->request->same_connection)
+        recorder_stop(web->recorder, OUTCOME_BROKEN, "the connection of the call before had been closed");
     web->connected = true;
     return recorder_stopped(web->recorder) ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
@@ -220,7 +225,8 @@ static void describe(struct web *web, const struct web_request *request, struct 
         curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body.ptr);
     }
     curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, (long)READ_BYTES);
-    curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, (long)MAX_IDLE_S - 1); /* it counts whole seconds */
+    /* It counts whole seconds. */
+    curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, request->same_connection ? (long)INT_MAX : MAX_IDLE_S - 1L);
     curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
     curl_easy_setopt(easy, CURLOPT_PREREQDATA, web);
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);

@@ -13,6 +13,7 @@ struct web_request {
     const char *method, *path;
     const struct headers *headers;
     struct str body;
+    bool same_connection; /* as in struct step */
     /* If set, it gets the body of a 2xx answer as that arrives. */
     void (*on_data)(void *arg, struct str bytes);
     void *arg;
