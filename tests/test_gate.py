@@ -58,6 +58,7 @@ def test_only_a_whole_run_passes(gate, document, status, words):
 
 
 HANG, MILD = failure(level="should", harm="hang"), failure(level="should")
+LOST = failure(level="should", harm="lost")
 STEADY, RARE = {"failed": 5, "tries": 5}, {"failed": 1, "tries": 5}
 
 
@@ -77,6 +78,12 @@ STEADY, RARE = {"failed": 5, "tries": 5}, {"failed": 1, "tries": 5}
         ({"a": [HANG | STEADY]}, {"b": [HANG | RARE]}, 0),
         ({"a": [HANG | RARE]}, {"b": [HANG | STEADY]}, 0),
         ({"a": [HANG | STEADY]}, {"a": [HANG], "b": [HANG | STEADY]}, 1),
+        # A race that did harm may end in another, but only in its own case, and not as a leak.
+        ({"a": [LOST]}, {"a": [LOST | RARE, HANG | RARE]}, 0),
+        ({"a": [LOST]}, {"a": [HANG | STEADY]}, 1),
+        ({"a": [LOST]}, {"b": [HANG | RARE]}, 1),
+        ({"a": [LOST]}, {"a": [LOST | RARE | {"harm": "leak"}]}, 1),
+        ({"a": [MILD]}, {"a": [HANG | RARE]}, 1),
         # What is new and rare stops a release if it does harm.
         ({}, {"a": [HANG | RARE]}, 1),
         ({}, {"a": [MILD | RARE]}, 0),

@@ -118,6 +118,24 @@ static bool case_covers(struct arena *arena, const struct item *item, const json
            names_have(item->fails, arena_printf(arena, "%s:%s", clause, json_get_str(failure, "field").ptr));
 }
 
+/* A race that does harm may end as a hang one time and as a loss the next. A leak is never taken for another
+ * harm. */
+static const struct item *other_face(struct arena *arena, const struct known *known, const json_t *entry,
+                                     const json_t *failure)
+{
+    if (failure_harm(failure) == HARM_LEAK || !failure_is_racy(entry, failure))
+        return NULL;
+    for (enum harm harm = HARM_LEAK; harm < HARM_COUNT; harm++) {
+        const char *finding =
+            arena_printf(arena, "%s/%s", json_get_str(failure, "clause").ptr, harm_names[harm]);
+        const struct item *item = known_finding(known, finding, json_get_str(entry, "dialect").ptr);
+
+        if (item && harm != failure_harm(failure) && item_spot(item, json_get_str(entry, "id").ptr))
+            return item;
+    }
+    return NULL;
+}
+
 const char *known_reason(const struct known *known, const json_t *entry, const json_t *failure)
 {
     if (!known)
@@ -129,9 +147,11 @@ const char *known_reason(const struct known *known, const json_t *entry, const j
     const struct item *by_finding = known_finding(known, finding, dialect),
                       *by_case = known_case(known, json_get_str(entry, "id").ptr, dialect);
 
+    if (!by_finding || !finding_covers(arena, by_finding, entry, failure))
+        by_finding = other_face(arena, known, entry, failure);
     if (by_case && case_covers(arena, by_case, entry, failure))
         reason = by_case->reason;
-    else if (by_finding && finding_covers(arena, by_finding, entry, failure))
+    else if (by_finding)
         reason = by_finding->reason;
     arena_free(arena);
     return reason;

@@ -29,6 +29,17 @@ bool failure_is_intermittent(const json_t *failure)
            json_integer_value(json_object_get(failure, "tries"));
 }
 
+bool failure_is_racy(const json_t *entry, const json_t *failure)
+{
+    const json_t *other;
+    size_t i;
+
+    json_array_foreach(json_object_get(entry, "failures"), i, other)
+        if (failure_is_intermittent(other) && json_agree(other, failure, "clause"))
+            return true;
+    return false;
+}
+
 bool failure_is_anomaly(const json_t *failure)
 {
     return str_is(json_get_str(failure, "field"), "anomalies");

@@ -19,6 +19,8 @@ bool failure_is_must(const json_t *failure);
 bool failure_counts(const json_t *failure, struct rules rules);
 /* Whether its step has also been seen without it. */
 bool failure_is_intermittent(const json_t *failure);
+/* Whether its case, an item of `cases`, breaks its clause in some tries otherwise than in others. */
+bool failure_is_racy(const json_t *entry, const json_t *failure);
 /* Whether it is an irregularity that any stream of any case may show. */
 bool failure_is_anomaly(const json_t *failure);
 /* The id of its finding: CLAUSE, or CLAUSE/HARM. */

@@ -10,7 +10,7 @@
 
 enum {
     TRIES_A_ROUND = 5,
-    /* A steady failure gets one round, and an intermittent one up to this many. */
+    /* A steady failure gets one round, and one that comes and goes up to this many. */
     MAX_ROUNDS = 4,
 };
 
@@ -63,7 +63,7 @@ static const char **choose(struct arena *arena, const struct run *run, const jso
         if (is_in_doubt(run, &all[i]))
             doubts[doubt_count++] = &all[i];
     for (size_t i = 0; i < doubt_count; i++)
-        if ((round == 0 || failure_is_intermittent(doubts[i]->failure)) &&
+        if ((round == 0 || failure_is_racy(doubts[i]->entry, doubts[i]->failure)) &&
             !is_widespread(doubts, doubt_count, doubts[i]))
             ids[id_count++] = json_get_str(doubts[i]->entry, "id").ptr;
     return id_count > 0 ? ids : NULL;
