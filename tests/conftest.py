@@ -7,6 +7,8 @@ from documents import save
 from own_cases import Suite
 from programs import Agent, cellcheck
 
+pytest_plugins = ["cellcheck.pytest_plugin"]
+
 # No SDK may find its way to a cloud, a proxy or a metadata address.
 for name in list(os.environ):
     if name.startswith(("AWS_", "E2B_", "RAYITO_", "CUBE_")) or name.lower().endswith("_proxy"):

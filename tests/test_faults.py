@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from programs import BIN
 from rayito.v1 import code_pb2
-from rayito_local import Stubs, refusal
+from rayito_stubs import Stubs, refusal
 
 
 def post(agent, path, body):

@@ -4,14 +4,9 @@ import gzip
 import json
 import os
 import re
-import subprocess
 
 import pytest
-from programs import BIN, HOME, ROOT
-
-
-def output(*command, **options):
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, **options).stdout
+from programs import BIN, HOME, ROOT, output
 
 
 @pytest.fixture(scope="module")

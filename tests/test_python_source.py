@@ -1,7 +1,7 @@
 """The Python kernel's short cuts past IPython's tokenizer change no cell."""
 
 import pytest
-from rayito_local import Stubs
+from rayito_stubs import Stubs
 
 COMPARE = r"""
 import itertools

@@ -7,17 +7,19 @@ import os
 import subprocess
 
 import pytest
+from cellcheck.agent import HOOK_PATH
 from programs import Agent, wait_until
 from rayito.v1 import lifecycle_pb2, lifecycle_pb2_grpc
-from rayito_local import HOOK_PATH, HOOKS, Stubs, hook, refusal
+from rayito_stubs import Stubs, refusal
 
+HOOKS = ("--hooks", "127.0.0.1:0")
 SECRET = bytes(range(32))
 TOKEN = base64.urlsafe_b64encode(SECRET).decode().rstrip("=")
 
 
 def run(agent, **members):
     payload = {"v": 1, "token_sha256": hashlib.sha256(SECRET).hexdigest(), **members}
-    return hook(agent, "run", {"microvmId": "vm-1", "runHookPayload": json.dumps(payload)})["outcome"]
+    return agent.hook("run", {"microvmId": "vm-1", "runHookPayload": json.dumps(payload)})["outcome"]
 
 
 def test_nobody_gets_in_before_run_and_its_payload_takes_effect(start_agent, tmp_path):
@@ -25,9 +27,9 @@ def test_nobody_gets_in_before_run_and_its_payload_takes_effect(start_agent, tmp
     stubs = Stubs(agent, TOKEN)
     assert not agent.token
     assert refusal(stubs.run, "1")[0] == "UNAUTHENTICATED"
-    assert hook(agent, "validate")["outcome"] == "validating"
-    wait_until(lambda: hook(agent, "validate")["status"] == 200)
-    assert hook(agent, "validate")["outcome"] == "validated"
+    assert agent.hook("validate")["outcome"] == "validating"
+    wait_until(lambda: agent.hook("validate")["status"] == 200)
+    assert agent.hook("validate")["outcome"] == "validated"
 
     assert run(agent, envs={"B": "run"}, workdir=str(tmp_path), metadata={"k": "v"}) == "installed"
     code = "import os; print(os.getenv('A'), os.getenv('B'), os.getcwd(), 'pandas' in dir())"
@@ -55,19 +57,19 @@ def test_a_sandbox_that_is_never_frozen_reopens(start_agent):
     agent = start_agent(*HOOKS, "--image", "base")
     stubs = Stubs(agent, TOKEN)
     run(agent)
-    hook(agent, "suspend")
+    agent.hook("suspend")
     assert refusal(stubs.run, "1") == ("UNAVAILABLE", "suspending")
     wait_until(lambda: stubs.health().hook_anomalies == 1)
     assert stubs.stdout("print(1)") == "1\n"
     assert stubs.health().resume_generation == 0
-    assert hook(agent, "resume")["outcome"] == "changed"
+    assert agent.hook("resume")["outcome"] == "changed"
 
 
 def test_web_pages_and_unknown_hooks_are_refused(start_agent):
     agent = start_agent(*HOOKS, "--image", "base")
-    assert hook(agent, "terminate", headers={"Origin": "http://page.invalid"})["status"] == 403
-    assert hook(agent, "terminate", headers={"Host": "rebound.invalid"})["status"] == 403
-    assert hook(agent, "reboot")["status"] == 404
+    assert agent.hook("terminate", headers={"Origin": "http://page.invalid"})["status"] == 403
+    assert agent.hook("terminate", headers={"Host": "rebound.invalid"})["status"] == 403
+    assert agent.hook("reboot")["status"] == 404
     assert run(agent) == "installed"
 
 
@@ -112,7 +114,7 @@ def test_resume_reopens_an_expired_sandbox_that_asked_for_it(start_agent):
     stubs = Stubs(agent, TOKEN)
     run(agent, lifecycle={"timeout_s": 1, "cap_s": 9000, "on_timeout": "pause", "auto_resume": True})
     wait_until(lambda: stubs.health().lifecycle.phase == lifecycle_pb2.LIFECYCLE_PHASE_EXPIRED)
-    hook(agent, "suspend")
-    hook(agent, "resume")
+    agent.hook("suspend")
+    agent.hook("resume")
     assert stubs.health().lifecycle.timeout_ms == 300_000
     assert stubs.stdout("print(1)") == "1\n"

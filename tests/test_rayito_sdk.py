@@ -7,19 +7,17 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import rayito
 import rayito.e2b
-from programs import Agent, wait_until
-from rayito_local import HOOKS, LocalPlane
+from cellcheck.rayito import LocalRayito
+from programs import wait_until
 
 
 @pytest.fixture(scope="module")
 def sandbox():
-    agent = Agent(*HOOKS)
-    try:
-        sandbox = LocalPlane(agent).create(envs={"HUE": "teal é"}, metadata={"team": "blue"})
+    with LocalRayito() as local:
+        sandbox = local.create(envs={"HUE": "teal é"}, metadata={"team": "blue"})
         yield sandbox
         sandbox.kill()
-    finally:
-        assert agent.stop() == 0
+        assert local.agent(sandbox.sandbox_id).process.returncode == 0
 
 
 def stdout(execution):
@@ -97,9 +95,10 @@ print('after')"""
     assert command.wait().stdout == "before\nafter\n"
 
 
-def test_base_image_raises_unimplemented_and_the_async_client_works(start_agent):
+@pytest.mark.cellcheck("--image", "base")
+def test_base_image_raises_unimplemented_and_the_async_client_works(local_rayito):
     async def use():
-        sandbox = await LocalPlane(start_agent(*HOOKS, "--image", "base")).create(rayito.AsyncSandbox)
+        sandbox = await rayito.AsyncSandbox.create("local", **local_rayito.options)
         with pytest.raises(rayito.UnimplementedError, match="rayito-base-poly"):
             await sandbox.run_code("echo hi", language="bash")
         assert (await sandbox.run_code("1 + 1")).text == "2"
@@ -108,13 +107,14 @@ def test_base_image_raises_unimplemented_and_the_async_client_works(start_agent)
     asyncio.run(use())
 
 
-def test_the_e2b_shim(start_agent):
-    sandbox = LocalPlane(start_agent(*HOOKS)).create(rayito.e2b.Sandbox, envs={"HUE": "red"})
+def test_the_e2b_shim(local_rayito):
+    sandbox = rayito.e2b.Sandbox.create("local", envs={"HUE": "red"}, **local_rayito.options)
     assert stdout(sandbox.run_code("echo $HUE", language="bash")) == "red\n"
     assert sandbox.commands.run("echo $HUE").stdout == "red\n"
     sandbox.kill()
 
 
-def test_the_e2b_shim_gives_up_on_an_old_agent(start_agent):
+@pytest.mark.cellcheck("--emulate", "0.2")
+def test_the_e2b_shim_gives_up_on_an_old_agent(local_rayito):
     with pytest.raises(rayito.UnimplementedError):
-        LocalPlane(start_agent(*HOOKS, "--emulate", "0.2")).create(rayito.e2b.Sandbox)
+        rayito.e2b.Sandbox.create("local", **local_rayito.options)

@@ -12,7 +12,7 @@ import pytest
 from google.protobuf import descriptor_pb2
 from programs import ROOT, Agent
 from rayito.v1 import code_pb2, common_pb2, health_pb2, lifecycle_pb2, network_pb2, process_pb2
-from rayito_local import Stubs, refusal
+from rayito_stubs import Stubs, refusal
 
 HEALTH = "/rayito.v1.HealthService/Health"
 EXECUTE = "/rayito.v1.CodeService/Execute"

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from rayito_local import Stubs
+from rayito_stubs import Stubs
 
 CELLS = int(os.environ.get("CELLCHECK_VOLUME_CELLS", "2000"))
 MEGABYTE = 1000 * 1000
