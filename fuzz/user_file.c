@@ -25,11 +25,11 @@ static void read_cases(struct yaml_file *file)
 {
     size_t budget = YAML_MAX_VALUES;
 
-    for (size_t i = 0; i < file->document_count && !file->error; i++) {
+    for (size_t i = 0; i < file->document_count && !file->closed; i++) {
         size_t count = 0;
         const struct row *rows = rows_expand(file->documents[i], &budget, &count);
 
-        for (size_t j = 0; j < count && !file->error; j++)
+        for (size_t j = 0; j < count && rows[j].document; j++)
             case_read(catalogue, &rows[j]);
     }
 }

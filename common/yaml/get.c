@@ -1,33 +1,13 @@
 /* Typed values from a tree, and the messages for wrong ones. */
 #include "common/yaml/yaml.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-enum { COMPARED_LETTERS = 64, LISTED_NAMES = 8 };
-
-void yaml_fail(const struct yaml *node, const char *format, ...)
-{
-    if (!node || node->file->error)
-        return;
-    va_list args;
-
-    va_start(args, format);
-    char *what = xvasprintf(format, args);
-
-    va_end(args);
-    /* The message quotes the file and is shown on a terminal. */
-    for (char *at = what; *at; at++)
-        if (iscntrl((unsigned char)*at))
-            *at = '?';
-    node->file->error = arena_printf(node->file->arena, "%s:%d: %s", node->file->path, node->line, what);
-    if (node->file->includer && !node->file->includer->error)
-        node->file->includer->error = node->file->error;
-    free(what);
-}
+#include "common/spelling.h"
+#include "common/yaml/errors.h"
 
 const struct yaml *yaml_root(struct yaml_file *file)
 {
@@ -36,47 +16,6 @@ const struct yaml *yaml_root(struct yaml_file *file)
     if (file->document_count > 1)
         yaml_fail(file->documents[1], "the file must hold one document, and this is a second");
     return file->error ? NULL : file->documents[0];
-}
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static size_t edit_distance(const char *a, const char *b)
-{
-    size_t a_len = strnlen(a, COMPARED_LETTERS), b_len = strnlen(b, COMPARED_LETTERS);
-    size_t row[COMPARED_LETTERS + 1];
-
-    for (size_t j = 0; j <= b_len; j++)
-        row[j] = j;
-    for (size_t i = 1; i <= a_len; i++) {
-        size_t diagonal = row[0]++;
-
-        for (size_t j = 1; j <= b_len; j++) {
-            size_t change = diagonal + (strncasecmp(&a[i - 1], &b[j - 1], 1) != 0 ? 2 : 0);
-
-            diagonal = row[j];
-            row[j] = least(change, least(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row[b_len];
-}
-
-const char *yaml_nearest(const char *word, const char *const *names)
-{
-    const char *nearest = NULL;
-    size_t best = SIZE_MAX;
-
-    for (; *names; names++) {
-        size_t distance = edit_distance(word, *names);
-
-        if (distance < best) {
-            best = distance;
-            nearest = *names;
-        }
-    }
-    return nearest;
 }
 
 int yaml_choice(const struct yaml *node, const char *what, const char *const *names, int fallback)
@@ -89,18 +28,10 @@ int yaml_choice(const struct yaml *node, const char *what, const char *const *na
     for (; names[count]; count++)
         if (strcmp(word, names[count]) == 0)
             return count;
-    if (node->file->error)
-        return fallback;
-    if (count == 0) {
+    if (count == 0)
         yaml_fail(node, "unknown %s '%.80s'; there is none to choose from here", what, word);
-        return fallback;
-    }
-    const char *all = "";
-
-    for (int i = 0; count > 1 && count <= LISTED_NAMES && i < count; i++)
-        all = arena_printf(node->file->arena, "%s%s%s%s", all, i ? ", " : " (one of: ", names[i],
-                           i == count - 1 ? ")" : "");
-    yaml_fail(node, "unknown %s '%.80s'; did you mean '%s'?%s", what, word, yaml_nearest(word, names), all);
+    else if (!yaml_is_told(node))
+        yaml_fail(node, "unknown %s '%.80s'%s", what, word, spelling_hint(word, names).text);
     return fallback;
 }
 
@@ -118,9 +49,10 @@ const struct yaml *yaml_map(const struct yaml *node, const char *const *keys)
 {
     if (!is(node, YAML_MAP))
         return NULL;
+    /* A misspelt key is most likely the one that the map then lacks. */
     for (size_t i = 0; keys && i < node->count; i++)
         if (yaml_choice(node->keys[i], "key", keys, -1) < 0)
-            return NULL;
+            yaml_excuse(node);
     return node;
 }
 
@@ -138,8 +70,8 @@ const struct yaml *yaml_need(const struct yaml *map, const char *key)
 {
     const struct yaml *value = yaml_get(map, key);
 
-    if (!value)
-        yaml_fail(map, "'%s' is missing", key);
+    if (map && !value)
+        yaml_fail_missing(map, key);
     return value;
 }
 
@@ -229,7 +161,9 @@ void yaml_format(const struct yaml *map, unsigned supported)
 {
     const struct yaml *format = yaml_get(map, "format");
 
-    if (yaml_uint(format, UINT32_MAX, supported) > supported)
-        yaml_fail(format, "format %s needs a later cellcheck; this one reads format %u", format->text.ptr,
-                  supported);
+    if (yaml_uint(format, UINT32_MAX, supported) <= supported)
+        return;
+    yaml_fail(format, "format %s needs a later cellcheck; this one reads format %u", format->text.ptr,
+              supported);
+    map->file->closed = true;
 }

@@ -195,7 +195,10 @@ static const struct yaml *read_value(struct reader *reader, int depth)
     int deepest = reader->deepest;
     struct yaml *node = ARENA_NEW(arena, struct yaml);
 
-    *node = (struct yaml){ .file = reader->file, .line = (int)event->start_mark.line + 1, .text = STR("") };
+    *node = (struct yaml){ .file = reader->file,
+                           .line = (int)event->start_mark.line + 1,
+                           .column = (int)event->start_mark.column,
+                           .text = STR("") };
     if (tag)
         fail_here(reader, "tags are not supported; quote text that starts with !");
     reader->deepest = 0;
@@ -243,6 +246,7 @@ struct yaml_file *yaml_parse(struct arena *arena, const char *path, struct str t
             PUSH(file->documents, file->document_count) = root;
     }
     keep(arena, file->documents);
+    file->parsed = !file->error;
     if (file->error)
         file->document_count = 0;
     yaml_event_delete(&reader.event);

@@ -1,7 +1,7 @@
 /* YAML files as trees that remember where each value was written.
  *
- * The reader's schema decides a scalar's type, so `MODE: no` is the text "no". The first error sticks to
- * the file, and every getter accepts NULL and returns something harmless after an error. A reader
+ * The reader's schema decides a scalar's type, so `MODE: no` is the text "no". Errors collect in the
+ * file, and every getter accepts NULL and returns something harmless for a wrong value. A reader
  * therefore takes what it needs and looks at `file->error` once:
  *
  *     struct yaml_file *file = yaml_load(arena, path);
@@ -19,6 +19,7 @@ enum {
     YAML_MAX_DEPTH = 32,
     /* Of the tree with its aliases written out; its text may then be four times YAML_MAX_BYTES. */
     YAML_MAX_VALUES = 200000,
+    YAML_MAX_ERRORS = 50,
 };
 
 enum yaml_kind { YAML_SCALAR, YAML_LIST, YAML_MAP };
@@ -27,6 +28,7 @@ struct yaml {
     enum yaml_kind kind;
     struct yaml_file *file;
     int line;                  /* from 1 */
+    int column;                /* from 0 */
     struct str text;           /* of a scalar; a NUL follows it, and it may hold NUL */
     bool blank;                /* nothing was written, as in `key:`; serves as an empty map or list too */
     bool plain;                /* a scalar without quotes, which tells null from "null" */
@@ -38,10 +40,14 @@ struct yaml {
 struct yaml_file {
     struct arena *arena; /* holds everything, this struct too */
     const char *path;
-    const char *error;             /* the first, as "PATH:LINE: what is wrong"; NULL if none */
+    const char *error;             /* a line for each, as "PATH:LINE: what is wrong"; NULL if none */
     const struct yaml **documents; /* those that are not blank */
     size_t document_count;
     struct yaml_file *includer; /* if set, it gets this file's later errors too */
+    struct yaml_error *errors;
+    size_t error_count;
+    bool parsed; /* until then, the first error is the only one that means anything */
+    bool closed; /* to further errors */
 };
 
 /* Neither returns NULL. */
@@ -50,11 +56,13 @@ struct yaml_file *yaml_parse(struct arena *arena, const char *path, struct str t
 /* The file's only document; an error if it has none or several. */
 const struct yaml *yaml_root(struct yaml_file *file);
 
-/* Records an error at `node`, unless one is recorded already or `node` is NULL. */
+/* Records an error at `node`, unless it has one already or is NULL. */
 void yaml_fail(const struct yaml *node, const char *format, ...) PRINTF(2, 3);
+/* Leaves out later errors at `node`, because one that is recorded explains them. */
+void yaml_excuse(const struct yaml *node);
 
 #define YAML_KEYS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-/* `node` if it is a map whose keys are all among `keys` (ended by NULL; NULL allows any), else NULL. */
+/* `node` if it is a map, else NULL. Each key must be among `keys` (ended by NULL; NULL allows any). */
 const struct yaml *yaml_map(const struct yaml *node, const char *const *keys);
 /* NULL if the key is absent, which for yaml_need is an error. */
 const struct yaml *yaml_get(const struct yaml *map, const char *key);
@@ -75,8 +83,5 @@ double yaml_number(const struct yaml *node, double fallback);
 int yaml_choice(const struct yaml *node, const char *what, const char *const *names, int fallback);
 /* A list of texts, ended by NULL. `count` may be NULL. */
 const char **yaml_texts(struct arena *arena, const struct yaml *list, size_t *count);
-/* Checks a map's optional `format` key: an error if it is later than `supported`. */
+/* Checks a map's optional `format` key: if it is later than `supported`, that is the last error. */
 void yaml_format(const struct yaml *map, unsigned supported);
-
-/* The one of `names` (ended by NULL) that is spelt most like `word`; NULL if there are none. */
-const char *yaml_nearest(const char *word, const char *const *names);

@@ -181,10 +181,12 @@ static void read_language(struct image *image, size_t index, const struct yaml *
     image->languages[index].prestart = yaml_bool(yaml_get(entry, "prestart"), false) || index == 0;
     if (kernel && kernel->kind == YAML_SCALAR) {
         struct yaml_file *file = load_named(image->arena, "kernels", fill(image->arena, kernel));
+        const struct yaml *root = yaml_root(file);
 
-        read_kernel(image, index, entry, yaml_root(file));
         if (file->error)
             yaml_fail(kernel, "%s", file->error);
+        file->includer = kernel->file;
+        read_kernel(image, index, entry, root);
     } else if (kernel) {
         read_kernel(image, index, entry, kernel);
     }
@@ -195,11 +197,13 @@ struct image *image_load(const char *name)
     struct arena *arena = arena_new();
     struct image *image = ARENA_NEW(arena, struct image);
     struct yaml_file *file = load_named(arena, "images", name);
-    const struct yaml *root = yaml_map(yaml_root(file), YAML_KEYS("format", "languages"));
+    const struct yaml *root = yaml_root(file);
+
+    yaml_format(root, 1);
+    root = yaml_map(root, YAML_KEYS("format", "languages"));
     const struct yaml *languages = yaml_map(yaml_need(root, "languages"), NULL);
     size_t prestarted = 0;
 
-    yaml_format(root, 1);
     image->arena = arena;
     image->path =
         arena_printf(arena, "%s:" SYSTEM_PATH, (char *)arena_adopt(arena, path_home("kernels/bin")));
@@ -210,7 +214,7 @@ struct image *image_load(const char *name)
         read_language(image, i, languages->keys[i], languages->items[i]);
         prestarted += image->languages[i].prestart;
     }
-    if (image->count == 0 || !image->languages[0].installed)
+    if (!file->error && (image->count == 0 || !image->languages[0].installed))
         yaml_fail(languages, "the first language is the default, so its kernel must be installed");
     if (prestarted > SANDBOX_MAX_CONTEXTS)
         yaml_fail(languages, "at most %d languages can be pre-started", SANDBOX_MAX_CONTEXTS);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/buffer.h"
+#include "common/spelling.h"
 #include "common/yaml/yaml.h"
 
 static struct arena *arena;
@@ -38,8 +39,51 @@ TEST(a_misspelt_key_gets_the_nearest_name)
 {
     struct yaml_file *file = parse("id: 1\ntitel: 2\n");
 
-    assert_null(yaml_map(yaml_root(file), YAML_KEYS("id", "steps", "title")));
-    assert_error(file, "f.yaml:2: unknown key 'titel'; did you mean 'title'?");
+    yaml_need(yaml_map(yaml_root(file), YAML_KEYS("id", "steps", "title")), "title");
+    assert_string_equal(file->error, "f.yaml:2: unknown key 'titel'; did you mean 'title'?");
+}
+
+TEST(a_name_is_suggested_only_if_it_is_close)
+{
+    static const char *const rows[][2] = {
+        { "pyhton", "; did you mean 'python'?" },         { "BASH", "; did you mean 'bash'?" },
+        { "java", "; did you mean 'javascript'?" },       { "js", " (one of: python, bash, javascript, r)" },
+        { "", " (one of: python, bash, javascript, r)" },
+    };
+    const char *many[200] = { 0 };
+
+    for (size_t i = 0; i < COUNT(rows); i++)
+        assert_string_equal(spelling_hint(rows[i][0], YAML_KEYS("python", "bash", "javascript", "r")).text,
+                            rows[i][1]);
+    for (size_t i = 0; i + 1 < COUNT(many); i++)
+        many[i] = "python";
+    assert_string_equal(spelling_hint("js", many).text, "");
+}
+
+TEST(each_error_is_told_once_in_the_order_of_lines)
+{
+    struct yaml_file *file = parse("a: x\nb: [y, z]\n");
+    const struct yaml *root = yaml_root(file);
+
+    for (size_t i = 0; i < 4; i++)
+        yaml_bool(yaml_item(yaml_get(root, "b"), i % 2), false);
+    yaml_need(root, "c");
+    yaml_need(root, "d");
+    yaml_need(root, "c");
+    assert_string_equal(file->error, "f.yaml:1: 'c' is missing\n"
+                                     "f.yaml:1: 'd' is missing\n"
+                                     "f.yaml:2: expected true or false, found 'y'\n"
+                                     "f.yaml:2: expected true or false, found 'z'");
+}
+
+TEST(errors_are_bounded)
+{
+    struct yaml_file *file = parse("a");
+
+    for (int line = 1; line < 1000; line++)
+        yaml_fail(&(struct yaml){ .file = file, .line = line }, "bad");
+    assert_non_null(strstr(file->error, "f.yaml:50: bad\nf.yaml: only its first 50 errors are shown"));
+    assert_null(strstr(file->error, "f.yaml:51"));
 }
 
 TEST(bad_files_are_refused_with_their_line)
@@ -115,6 +159,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_schema_decides_a_type),
         cmocka_unit_test(a_misspelt_key_gets_the_nearest_name),
+        cmocka_unit_test(a_name_is_suggested_only_if_it_is_close),
+        cmocka_unit_test(each_error_is_told_once_in_the_order_of_lines),
+        cmocka_unit_test(errors_are_bounded),
         cmocka_unit_test(bad_files_are_refused_with_their_line),
         cmocka_unit_test(a_file_saved_on_windows_reads_the_same),
         cmocka_unit_test(aliases_cannot_blow_a_file_up),

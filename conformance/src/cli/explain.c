@@ -7,6 +7,7 @@
 #include "cli/flags.h"
 #include "common/file.h"
 #include "common/log.h"
+#include "common/spelling.h"
 #include "terminal/terminal.h"
 
 static const char help[] =
@@ -121,7 +122,7 @@ static int explain(const struct catalogue *catalogue, const char *name)
             return 0;
         }
     }
-    log_line("no clause or case is called '%s'; did you mean '%s'?", name, yaml_nearest(name, names));
+    log_line("no clause or case is called '%s'%s", name, spelling_hint(name, names).text);
     return EXIT_USAGE;
 }
 

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/spelling.h"
+
 enum { MAX_JOBS = 256, MAX_FLAGS = 64 };
 
 static void append(const char ***list, const char *value)
@@ -43,8 +45,12 @@ static void reject(const char *command, const char *word, const struct option *t
 
     for (size_t i = 0; table[i].name; i++)
         names[i] = table[i].name;
-    errx(EXIT_USAGE, "%s has no flag '%s'; did you mean --%s? See cellcheck %s --help", command, word,
-         yaml_nearest(word + strspn(word, "-"), names), command);
+    const char *nearest = spelling_nearest(word + strspn(word, "-"), names);
+
+    if (nearest)
+        errx(EXIT_USAGE, "%s has no flag '%s'; did you mean --%s? See cellcheck %s --help", command, word,
+             nearest, command);
+    errx(EXIT_USAGE, "%s has no flag '%s'; see cellcheck %s --help", command, word, command);
 }
 
 int flags_next(struct flags *flags, int argc, char **argv, const struct option *table, const char *help,

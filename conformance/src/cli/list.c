@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "common/log.h"
+#include "common/spelling.h"
 #include "terminal/terminal.h"
 
 static const char help[] = "usage: cellcheck list [cases|clauses|contracts] [FLAG]...\n\n"
@@ -95,8 +96,8 @@ static int list(const struct catalogue *catalogue, const struct flags *flags, co
                                contract ? contracts_find(&catalogue->contracts, contract) : NULL };
 
     if (contract && !listing.contract) {
-        log_line("unknown contract '%s'; did you mean '%s'?", contract,
-                 yaml_nearest(contract, catalogue->contracts.names));
+        log_line("unknown contract '%s'%s", contract,
+                 spelling_hint(contract, catalogue->contracts.names).text);
         return EXIT_USAGE;
     }
     size_t count = strcmp(what, "cases") == 0     ? list_cases(&listing)

@@ -6,7 +6,7 @@
 #include "bench/bench.h"
 #include "cli/commands.h"
 #include "common/log.h"
-#include "common/yaml/yaml.h"
+#include "common/spelling.h"
 #include "gate/gate.h"
 #include "matrix/matrix.h"
 #include "probe/probe.h"
@@ -77,7 +77,6 @@ int main(int argc, char **argv)
             interrupt_watch();
         return commands[i].main(argc - 1, argv + 1);
     }
-    log_line("unknown command '%s'; did you mean '%s'? See cellcheck --help", argv[1],
-             yaml_nearest(argv[1], names));
+    log_line("unknown command '%s'%s", argv[1], spelling_hint(argv[1], names).text);
     return EXIT_USAGE;
 }

@@ -75,8 +75,9 @@ struct known *known_load(const struct catalogue *catalogue, const char *name, co
 
     if (yaml_length(list) > 2 * catalogue->case_count + SPARE_ITEMS)
         yaml_fail(list, "there are far more entries here than cases");
-    for (size_t i = 0; i < yaml_length(list) && !file->error; i++)
-        read_item(known, yaml_map(yaml_item(list, i), NULL));
+    else
+        for (size_t i = 0; i < yaml_length(list) && !file->closed; i++)
+            read_item(known, yaml_map(yaml_item(list, i), NULL));
     *error = file->error;
     return file->error ? NULL : known;
 }

@@ -67,7 +67,7 @@ static void read_clauses(struct case_reader *reader, const struct yaml *list)
         for (size_t j = 0; j < catalogue->clause_count; j++)
             ids[j] = catalogue->clauses[j]->id;
         yaml_choice(yaml_item(list, i), "clause", ids, 0);
-        return;
+        reader->unknown_clause = true;
     }
 }
 

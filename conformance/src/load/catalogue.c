@@ -98,10 +98,13 @@ static void add_clauses(struct catalogue *catalogue, const struct yaml *area)
 
 static void add_cases(struct catalogue *catalogue, const struct yaml *document, size_t *budget)
 {
-    size_t count = 0;
+    size_t count = 0, errors = document->file->error_count;
     const struct row *rows = rows_expand(document, budget, &count);
 
-    for (size_t i = 0; i < count && !document->file->error; i++) {
+    /* Wrong rows leave holes in a case, which would only give more errors. */
+    if (document->file->error_count > errors)
+        return;
+    for (size_t i = 0; i < count && rows[i].document && !document->file->closed; i++) {
         const struct test_case *test = case_read(catalogue, &rows[i]);
         const json_t *index = json_object_get(catalogue->case_index, test->id);
 
@@ -124,7 +127,7 @@ static void read_files(struct loader *loader, bool clauses)
 
         if (file->document_count == 0)
             yaml_root(file);
-        for (size_t j = 0; j < file->document_count && !file->error; j++) {
+        for (size_t j = 0; j < file->document_count && !file->closed; j++) {
             const struct yaml *document = file->documents[j];
 
             if (clauses && has_key(document, "area"))

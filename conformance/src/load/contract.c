@@ -11,7 +11,7 @@ const char *const level_names[] = { "none", "should", "must", NULL };
 const char *const dialect_names[] = { "grpc", "http", NULL };
 const char *const sdk_families[] = { "rayito", "rayito-e2b", "e2b", "cube", "jupyter", NULL };
 const char *const language_names[] = { LANGUAGES, NULL };
-static const char *const feature_names[] = {
+const char *const feature_names[] = {
     LANGUAGES,
     "commands",
     "hooks",
@@ -41,12 +41,10 @@ bool names_have(const char *const *names, const char *name)
     return false;
 }
 
-const char *feature_misspelt(const char *name)
+bool feature_exists(const char *name)
 {
-    if (names_have(feature_names, name) || str_starts(str_from(name), "x-") ||
-        str_starts(str_from(name), "sdk-"))
-        return NULL;
-    return yaml_nearest(name, feature_names);
+    return names_have(feature_names, name) || str_starts(str_from(name), "x-") ||
+           str_starts(str_from(name), "sdk-");
 }
 
 const char **features_read(struct arena *arena, const struct yaml *list)
@@ -54,7 +52,7 @@ const char **features_read(struct arena *arena, const struct yaml *list)
     const char **names = yaml_texts(arena, list, NULL);
 
     for (size_t i = 0; names[i]; i++)
-        if (feature_misspelt(names[i]))
+        if (!feature_exists(names[i]))
             yaml_choice(yaml_item(list, i), "language or feature", feature_names, 0);
     return names;
 }

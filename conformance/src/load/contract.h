@@ -46,8 +46,9 @@ const struct clause *clause_read(const struct yaml *area, const struct yaml *nod
 /* `family` is NULL on the wire. */
 enum level clause_level(const struct clause *clause, const char *contract, const char *family);
 
-/* NULL if `name` is a language or feature, else the nearest that is. */
-const char *feature_misspelt(const char *name);
+/* The languages and features, but for those that start with x- or sdk-. */
+extern const char *const feature_names[];
+bool feature_exists(const char *name);
 /* A list of them, ended by NULL. */
 const char **features_read(struct arena *arena, const struct yaml *list);
 /* Whether `names`, ended by NULL, has `name`. */

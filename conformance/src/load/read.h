@@ -7,9 +7,10 @@ struct case_reader {
     const struct catalogue *catalogue;
     struct arena *arena;
     struct test_case *test;
-    const struct case_step *named[CASE_MAX_NAMES]; /* the steps so far that have a name */
+    const struct case_step *named[CASE_MAX_NAMES]; /* the steps so far that have a name; NULL if unreadable */
     const char *names[CASE_MAX_NAMES + 2];         /* "own" and theirs; ended by NULL */
     size_t named_count;
+    bool unknown_clause; /* is among the case's own, and has been reported */
 };
 
 /* A case's document with one row filled in. */

@@ -66,7 +66,7 @@ static const struct yaml *long_form(struct arena *arena, const struct form *form
 
         entry[0] = &nodes[1];
         entry[1] = value;
-        nodes[0] = (struct yaml){ YAML_MAP,   value->file,       value->line,
+        nodes[0] = (struct yaml){ YAML_MAP,   value->file,       value->line,       value->column,
                                   .count = 1, .keys = &entry[0], .items = &entry[1] };
         nodes[1] = (struct yaml){ YAML_SCALAR, value->file, value->line, .text = str_from(form->keys[0]) };
         return nodes;

@@ -59,7 +59,9 @@ static const struct yaml *fill(struct filler *filler, const struct yaml *node, i
     struct yaml *copy = ARENA_NEW(filler->arena, struct yaml);
     size_t key_count = 0;
 
-    *copy = (struct yaml){ .kind = node->kind, .file = node->file, .line = node->line, .text = node->text };
+    *copy = (struct yaml){
+        .kind = node->kind, .file = node->file, .line = node->line, .column = node->column, .text = node->text
+    };
     for (size_t i = 0; i < node->count; i++) {
         if (depth == 0 && str_is(node->keys[i]->text, "each"))
             continue;
@@ -81,7 +83,11 @@ static const struct yaml *fill(struct filler *filler, const struct yaml *node, i
 static const struct yaml *load_rows(struct arena *arena, const struct yaml *each)
 {
     yaml_map(each, YAML_KEYS("from", "key"));
-    const char *from = yaml_text(yaml_need(each, "from"), ""), *key = yaml_text(yaml_need(each, "key"), "");
+    const char *from = yaml_text(yaml_need(each, "from"), NULL),
+               *key = yaml_text(yaml_need(each, "key"), NULL);
+
+    if (!from || !key)
+        return NULL;
     const char *path =
         arena_printf(arena, "%s/%s", dirname(arena_dup(arena, str_from(each->file->path))), from);
 
@@ -89,11 +95,11 @@ static const struct yaml *load_rows(struct arena *arena, const struct yaml *each
         path = arena_adopt(arena, path_data(from));
     struct yaml_file *file = yaml_load(arena, path);
 
-    file->includer = each->file;
     const struct yaml *rows = yaml_need(yaml_root(file), key);
 
     if (file->error)
         yaml_fail(each, "%s", file->error);
+    file->includer = each->file;
     return rows;
 }
 

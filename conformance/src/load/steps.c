@@ -51,7 +51,8 @@ static const struct clause *read_clause(const struct case_reader *reader, const 
     for (size_t i = 0; i < test->clause_count; i++)
         if (!id || str_is(yaml_bytes(id), test->clauses[i]->id))
             return test->clauses[i];
-    yaml_fail(id, "'%.80s' is not among the case's clauses", yaml_text(id, ""));
+    if (!reader->unknown_clause)
+        yaml_fail(id, "'%.80s' is not among the case's clauses", yaml_text(id, ""));
     return NULL;
 }
 
@@ -136,20 +137,22 @@ static const struct verb *read_verb(const struct yaml *node)
     memcpy(&keys[COUNT(verbs)], step_keys, sizeof(step_keys));
     if (!yaml_map(node, keys))
         return NULL;
-    for (size_t i = 0; i < COUNT(verbs); i++) {
-        const struct yaml *value = yaml_get(node, verbs[i].key);
-
-        if (value && verb)
-            yaml_fail(value, "a step has one operation, and this has both '%s' and '%s'", verb->key,
-                      verbs[i].key);
-        verb = value ? &verbs[i] : verb;
+    for (size_t i = 0; i < node->count; i++) {
+        for (const struct verb *known = verbs; known < verbs + COUNT(verbs); known++) {
+            if (!str_is(node->keys[i]->text, known->key))
+                continue;
+            if (verb)
+                yaml_fail(node->keys[i], "a step has one operation, and this has both '%s' and '%s'",
+                          verb->key, known->key);
+            verb = known;
+        }
     }
     if (!verb)
         yaml_fail(node, "this step has no operation, such as 'run'");
     return verb;
 }
 
-static void add_name(struct case_reader *reader, const struct case_step *step)
+static void add_name(struct case_reader *reader, const struct case_step *step, bool readable)
 {
     const struct yaml *node = yaml_get(step->node, "name");
     size_t count = reader->named_count;
@@ -163,7 +166,7 @@ static void add_name(struct case_reader *reader, const struct case_step *step)
     /* Steps for different contracts or dialects may share a name. */
     if (names_have(reader->names, step->name) && !*step->scope.contracts && !*step->scope.dialects)
         yaml_fail(node, "an earlier step is named '%s' too", step->name);
-    reader->named[count] = step;
+    reader->named[count] = readable ? step : NULL;
     reader->names[count + 1] = step->name;
     reader->named_count++;
 }
@@ -173,12 +176,15 @@ static void read_step(struct case_reader *reader, struct case_step *step, const 
     const struct yaml *node = step->node;
     const struct verb *verb = read_verb(node);
 
-    if (!verb)
-        return;
-    step->action = verb->action;
-    step->request.op = verb->op;
     step->name = yaml_text(yaml_get(node, "name"), NULL);
     step->scope = scope_read(reader, node);
+    if (!verb) {
+        if (step->name)
+            add_name(reader, step, false);
+        return;
+    }
+    step->action = verb->action;
+    step->request.op = verb->op;
     step->background = progress_read(yaml_get(node, "background"));
     step->after = progress_read(yaml_get(node, "after"));
     step->at_once = step->background || parent->action == ACTION_TOGETHER;
@@ -194,7 +200,7 @@ static void read_step(struct case_reader *reader, struct case_step *step, const 
     else
         read_control(reader, step, yaml_get(node, verb->key));
     if (step->name)
-        add_name(reader, step);
+        add_name(reader, step, true);
 }
 
 void steps_read(struct case_reader *reader, struct case_step *parent, const struct yaml *list)

@@ -50,9 +50,9 @@ static void check_member(const struct yaml *key, const struct yaml *matcher, con
     }
     for (member = shape->members; member && member->name; member++)
         valid[count++] = member->name;
-    memcpy(&valid[count], rule_names, sizeof(rule_names));
-    yaml_fail(key, "unknown key '%.80s'; did you mean '%s'?", key->text.ptr,
-              yaml_nearest(key->text.ptr, valid));
+    if (rule_find(key->text.ptr) == RULE_NONE) /* which under `members` it need not be */
+        memcpy(&valid[count], rule_names, sizeof(rule_names));
+    yaml_choice(key, "key", valid, 0);
 }
 
 static void check_rule(enum rule rule, const struct yaml *argument, const struct shape *shape,

@@ -177,9 +177,11 @@ const char *target_file_read(struct target *target, const char *path, const stru
 
     yaml_format(root, 1);
     yaml_map(root, target_keys);
-    const struct contract *contract =
-        &contracts->items[yaml_choice(yaml_need(root, "contract"), "contract", contracts->names, 0)];
+    int index = yaml_choice(yaml_need(root, "contract"), "contract", contracts->names, -1);
+    const struct contract *contract = &contracts->items[index < 0 ? 0 : index];
 
+    if (index < 0)
+        yaml_excuse(yaml_get(root, "url"));
     target->launch->folder = dirname(arena_dup(arena, str_from(path)));
     target->contract = contract->name;
     target->dialect = contract->dialect;

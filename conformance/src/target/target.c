@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/spelling.h"
 #include "probe/probe.h"
 #include "sdk/sdk.h"
 #include "target/interrupt.h"
@@ -29,14 +30,14 @@ static const char *check_options(struct arena *arena, const struct target_option
     bool agent_fault = false, driver_fault = false;
 
     if (options->contract && !contracts_find(contracts, options->contract))
-        return arena_printf(arena, "unknown contract '%s'; did you mean '%s'?", options->contract,
-                            yaml_nearest(options->contract, contracts->names));
+        return arena_printf(arena, "unknown contract '%s'%s", options->contract,
+                            spelling_hint(options->contract, contracts->names).text);
     if (options->dialect && !names_have(dialect_names, options->dialect))
         return "--dialect is grpc or http";
     for (size_t i = 0; options->features[i]; i++)
-        if (feature_misspelt(options->features[i]))
-            return arena_printf(arena, "unknown feature '%s'; did you mean '%s'?", options->features[i],
-                                feature_misspelt(options->features[i]));
+        if (!feature_exists(options->features[i]))
+            return arena_printf(arena, "unknown feature '%s'%s", options->features[i],
+                                spelling_hint(options->features[i], feature_names).text);
     for (size_t i = 0; options->faults[i]; i++) {
         if (driver_fault && is_driver_fault(options->faults[i]))
             return "a driver takes one fault at a time";

@@ -88,11 +88,33 @@ TEST(mistakes_are_told_with_their_line)
         char *error = NULL;
 
         assert_null(load(rows[i][0], &error));
-        if (!str_starts(str_from(error), "f.yaml:") ||
+        if (!str_starts(str_from(error), "f.yaml:") || strchr(error, '\n') ||
             !str_starts(str_from(error + strlen("f.yaml:")), rows[i][1]))
             fail_msg("\"%s\" is not \"%s\"", error, rows[i][1]);
         free(error);
     }
+}
+
+TEST(all_of_a_files_mistakes_are_told_but_not_their_consequences)
+{
+    char *error = NULL;
+
+    assert_null(load("id: t/a\ntitel: T\nclauses: STREAM-ODRER\neach: [python, bash]\nsteps:\n"
+                     "- {create_contxt: , name: made}\n"
+                     "- run: {code: a, context: made, timeout_ms: soon}\n"
+                     "  expect: {clause: STREAM-ORDER, stdot: a}\n"
+                     "---\n"
+                     "id: t/b\nclauses: STREAM-ORDER\nlanguage: js\nsteps: {run: a}\n",
+                     &error));
+    assert_string_equal(
+        error, "f.yaml:2: unknown key 'titel'; did you mean 'title'?\n"
+               "f.yaml:3: unknown clause 'STREAM-ODRER'; did you mean 'STREAM-ORDER'?\n"
+               "f.yaml:6: unknown key 'create_contxt'; did you mean 'create_context'?\n"
+               "f.yaml:7: expected a whole number from 0 to 18446744073709551615, found 'soon'\n"
+               "f.yaml:8: unknown key 'stdot'; did you mean 'stdout'?\n"
+               "f.yaml:10: 'title' is missing\n"
+               "f.yaml:12: unknown language 'js' (one of: python, bash, javascript, typescript, r, java)");
+    free(error);
 }
 
 TEST(a_named_level_overrides_all)
@@ -117,6 +139,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_fill_in_whole_values),
         cmocka_unit_test(mistakes_are_told_with_their_line),
+        cmocka_unit_test(all_of_a_files_mistakes_are_told_but_not_their_consequences),
         cmocka_unit_test(a_named_level_overrides_all),
     };
 
