@@ -1,6 +1,7 @@
 #include "common/paths.h"
 
 #include <err.h>
+#include <glob.h>
 #include <libgen.h>
 #include <stdbool.h>
 #include <unistd.h>
@@ -63,4 +64,24 @@ char *path_home(const char *relative)
     if (checkout)
         return join(path_data(".cellcheck"), relative);
     return xasprintf("%s/.local/share/cellcheck/%s", home ? home : "", relative);
+}
+
+static bool prefix_has(const char *pattern)
+{
+    char *path = join(prefix(), pattern);
+    glob_t matches;
+    bool found = glob(path, 0, NULL, &matches) == 0;
+
+    globfree(&matches);
+    free(path);
+    return found;
+}
+
+char *path_kernels(const char *relative)
+{
+    /* An environment has all these for hardly any other reason than the extra. */
+    bool beside = prefix_has("bin/python3") && prefix_has("bin/deno") &&
+                  prefix_has("lib/python3*/site-packages/e2b_charts");
+
+    return join(beside ? prefix() : path_home("kernels"), relative);
 }

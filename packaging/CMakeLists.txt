@@ -14,7 +14,7 @@ endfunction()
 
 ship(share/cellcheck conformance/cases conformance/contract conformance/drivers conformance/known
      conformance/matrix conformance/mutants
-     conformance/workloads fixtures reference-agent/python vectors)
+     conformance/workloads fixtures reference-agent/python schemas vectors)
 ship(share/doc/cellcheck docs ci/workflows reports)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/cellcheck)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/cellcheck RENAME copyright)
@@ -38,6 +38,10 @@ foreach(program ${programs} cellcheck-install-kernels)
                                 ${program} ${PROJECT_VERSION} [[${pages}]] ${command})")
 endforeach()
 install(DIRECTORY ${pages} DESTINATION share/man)
+
+# What make_wheel.py needs to know of this build.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/wheel.txt
+     "${PROJECT_VERSION}\n${CMAKE_SYSTEM_PROCESSOR}\n${CMAKE_SYSROOT}\n${PROJECT_DESCRIPTION}\n")
 
 file(STRINGS libraries.txt libraries REGEX "^[^#]")
 list(JOIN libraries ", " libraries)

@@ -38,10 +38,17 @@ set_up() {
     fixtures/runtimes/install-venv fixtures/runtimes/kernels.txt "$cellcheck_home/kernels"
 }
 
+# make_packages BUILD: the .deb, the tarball and the wheel, in build-packages.
+make_packages() {
+    install_packages patchelf python3-wheel
+    cpack --config "$1/CPackConfig.cmake" -B build-packages
+    packaging/make_wheel.py "$1" build-packages
+}
+
 # The linters, and what only the tests need.
 set_up_tools() {
-    install_packages clang-format clang-tidy git libc-ares2 libcmocka-dev nghttp2-client openssl \
-        python3-ipykernel r-cran-irkernel shellcheck tinyproxy-bin
+    install_packages clang-format clang-tidy git libc-ares2 libcmocka-dev nghttp2-client openssl patchelf \
+        python3-ipykernel python3-wheel r-cran-irkernel shellcheck tinyproxy-bin
     fixtures/runtimes/install-venv ci/tools/python.txt "$cellcheck_home/tools"
     # Only unpacked, since installing it would start a service.
     [[ -x $cellcheck_home/nghttpx/usr/sbin/nghttpx ]] || (

@@ -33,7 +33,7 @@ static const char *fill(struct arena *arena, const struct yaml *node)
     return arena_adopt(arena, FILL(text, "{here}", folder_of(arena, node->file->path), "{data}",
                                    arena_adopt(arena, path_data(".")), "{bin}",
                                    arena_adopt(arena, path_program(".")), "{kernels}",
-                                   arena_adopt(arena, path_home("kernels")), "{cache}",
+                                   arena_adopt(arena, path_kernels(".")), "{cache}",
                                    arena_adopt(arena, path_home("cache"))));
 }
 
@@ -205,8 +205,7 @@ struct image *image_load(const char *name)
     size_t prestarted = 0;
 
     image->arena = arena;
-    image->path =
-        arena_printf(arena, "%s:" SYSTEM_PATH, (char *)arena_adopt(arena, path_home("kernels/bin")));
+    image->path = arena_printf(arena, "%s:" SYSTEM_PATH, (char *)arena_adopt(arena, path_kernels("bin")));
     image->count = languages ? languages->count : 0;
     image->languages = arena_alloc(arena, image->count, sizeof(*image->languages));
     image->kernels = arena_alloc(arena, image->count, sizeof(*image->kernels));

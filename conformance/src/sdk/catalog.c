@@ -97,7 +97,7 @@ static char **command_line(struct arena *arena, size_t count, const char *const 
 
 static char *deno(struct arena *arena)
 {
-    return arena_adopt(arena, path_home("kernels/bin/deno"));
+    return arena_adopt(arena, path_kernels("bin/deno"));
 }
 
 static bool install(struct arena *arena, const struct package *package, const char *version, char *folder)
@@ -169,7 +169,7 @@ char **catalog_command(struct arena *arena, const struct sdk_choice *choice, cha
     }
 
     const struct package *package = entry->package;
-    char *kernels = arena_adopt(arena, path_home("kernels"));
+    char *kernels = arena_adopt(arena, path_kernels("."));
     char *folder = package ? environment(arena, package, *at ? at + 1 : package->version, error) : kernels;
     char *script =
         arena_adopt(arena, path_data(arena_printf(arena, "conformance/drivers/%s", entry->script)));

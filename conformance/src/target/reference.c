@@ -81,7 +81,7 @@ const char **reference_command(struct sandbox *sandbox, const struct sandbox_spe
 static bool has_pinned_kernels(const struct target *target)
 {
     return names_have(YAML_KEYS("poly", "base", "poly-cold", "poly-prestart", "poly-stock"), target->image) &&
-           access(arena_adopt(target->arena, path_home("kernels/bin/python")), X_OK) == 0;
+           access(arena_adopt(target->arena, path_kernels("bin/python3")), X_OK) == 0;
 }
 
 static void note_features(struct target *target, const struct contract *contract,
