@@ -89,3 +89,10 @@ def test_the_documented_file_loads(suite, agent):
         "run", suite.attach(agent), "--filter", "result/none", "--known", suite.folder / "known.yaml"
     )
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_every_wrong_entry_is_told(tmp_path):
+    (tmp_path / "known.yaml").write_text("known:\n- one\n- two\n- {case: a/b, dialect: htp, reason: r}\n")
+    done = cellcheck("run", "--known", "known.yaml", cwd=tmp_path)
+    assert done.returncode == 2
+    assert [line.split()[0] for line in done.stderr.splitlines()] == [f"known.yaml:{n}:" for n in (2, 3, 4)]

@@ -40,6 +40,8 @@ static void read_item(struct known *known, const struct yaml *node)
 {
     struct item item = { .node = node };
 
+    if (!node)
+        return;
     if (yaml_get(node, "finding"))
         read_finding(known->arena, node, &item);
     else
