@@ -134,6 +134,13 @@ def test_bad_usage(flags, message):
     assert message in ran.stderr
 
 
+def test_a_stored_case_may_name_a_clause_that_no_contract_holds_any_more(suite, agent):
+    suite.add("good", GOOD)
+    suite.add("old", GOOD, "ENV-CONTEXT-ANY")
+    assert suite.run(suite.attach(agent)).returncode == 0
+    assert suite.verdicts() == {"good": "passed", "old": "not_applicable"}
+
+
 def test_list_and_explain(suite):
     suite.add("good", GOOD)
     own = ["--cases", suite.cases]

@@ -158,6 +158,13 @@ clauses:
     findings:
       other: A context's variables change the kernel's own settings.
 
+  - id: ENV-CONTEXT-ANY
+    text: >-
+      A context's variables may set anything. No contract holds this, since Rayito's specification says the
+      opposite; a stored case that names it still loads.
+    source: cellcheck
+    levels: {all: none}
+
   - id: ENV-SANDBOX
     text: A sandbox's variables are visible in each language's default context.
     source: >-

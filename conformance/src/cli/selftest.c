@@ -99,10 +99,10 @@ static void tell_fault(const struct fault *fault, struct tally *tally)
         tell_claim(fault, &fault->claims[i], tally);
 }
 
-static bool is_must(const struct clause *clause)
+static bool has_level(const struct clause *clause, enum level level)
 {
     for (size_t i = 0; i < clause->levels->count; i++)
-        if (str_is(clause->levels->items[i]->text, level_names[LEVEL_MUST]))
+        if (str_is(clause->levels->items[i]->text, level_names[level]))
             return true;
     return false;
 }
@@ -128,13 +128,17 @@ static bool has_fault(const struct faults *faults, const struct clause *clause)
 
 static void tell_clauses(const struct catalogue *catalogue, const struct faults *faults, struct tally *tally)
 {
-    size_t with_case = 0, musts = 0, with_fault = 0;
+    size_t held = 0, with_case = 0, musts = 0, with_fault = 0;
 
     for (size_t i = 0; i < catalogue->clause_count; i++) {
         const struct clause *clause = catalogue->clauses[i];
-        bool checked = has_case(catalogue, clause), required = is_must(clause),
+        bool checked = has_case(catalogue, clause), required = has_level(clause, LEVEL_MUST),
              broken = has_fault(faults, clause);
 
+        /* No contract holds it. */
+        if (!required && !has_level(clause, LEVEL_SHOULD))
+            continue;
+        held++;
         with_case += checked;
         musts += required;
         with_fault += required && broken;
@@ -149,8 +153,8 @@ static void tell_clauses(const struct catalogue *catalogue, const struct faults 
         say(TINT_PLAIN, "%s\n",
             checked ? "is a MUST, and no fault made a case fail under it" : "has no case");
     }
-    say(TINT_PLAIN, "%zu of %zu clauses have a case, and %zu of %zu MUST clauses a fault\n", with_case,
-        catalogue->clause_count, with_fault, musts);
+    say(TINT_PLAIN, "%zu of %zu clauses have a case, and %zu of %zu MUST clauses a fault\n", with_case, held,
+        with_fault, musts);
 }
 
 static void tell_unknown_faults(const struct catalogue *catalogue, const struct faults *faults,
