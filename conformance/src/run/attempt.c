@@ -362,6 +362,8 @@ static void inherit(struct trial *trial, const char *context)
 {
     json_object_set_new(trial->named, "own", must(json_pack("{s:s}", "id", context)));
     json_object_set_new(trial->contexts, context, json_true());
+    /* It counts as a set-up that went well, against any later try in which a busy server makes no context. */
+    counter_add(trial->reached, trial->job->test->context.label, 1);
 }
 
 /* The id of the case's own context, which its clean-up then spares; NULL if there is none. */
