@@ -11,6 +11,10 @@ enum refusal_kind {
     KIND_ABORTED,
     KIND_OUT_OF_RANGE,
     KIND_UNAVAILABLE,
+    /* Only calls on files give these. */
+    KIND_ALREADY_EXISTS,
+    KIND_PERMISSION_DENIED,
+    KIND_INTERNAL,
 };
 
 /* The messages hold nothing that the caller sent. SDKs parse "suspending", "terminating",
