@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/arena.h"
 #include "common/clock.h"
 #include "process/tree.h"
 
@@ -26,8 +25,8 @@ static void set_timer(struct command *command, uint64_t ms)
 static void pace(void *arg)
 {
     struct command *command = arg;
-    bool read =
-        command->ended || (command->pid && !command->suspended && command_output_has_room(command->output));
+    bool read = command->ended ||
+                (command->info.pid && !command->suspended && command_output_has_room(command->output));
 
     for (int i = 0; i < 2; i++) {
         if (command->pipes[i])
@@ -73,7 +72,7 @@ static void on_started(void *arg, pid_t pid)
 {
     struct command *command = arg;
 
-    command->pid = pid;
+    command->info.pid = pid;
     command_output_start(command->output, pid);
     if (command->timed_out)
         command_signal(command, SIGTERM);
@@ -117,6 +116,8 @@ static void finish(struct command *command)
         command_output_end(command->output, end_event(command->end.status, command->timed_out));
     }
     command->ended = true;
+    command_input_free(command->input);
+    command->input = NULL;
     set_timer(command, REPLAY_MS);
     pace(command);
 }
@@ -153,8 +154,29 @@ static void on_gone(void *arg)
         command_free(command);
 }
 
+static struct str keep(struct arena *arena, struct str text)
+{
+    return (struct str){ arena_dup(arena, text), text.len };
+}
+
+static void remember(struct command *command, const struct command_request *request)
+{
+    struct arena *arena = command->arena = arena_new();
+
+    command->info = (struct command_info){
+        .program = keep(arena, request->program),
+        .cwd = keep(arena, request->cwd),
+        .tag = keep(arena, request->tag),
+        .arguments = arena_alloc(arena, request->argument_count + 1, sizeof(struct str)),
+        .argument_count = request->argument_count,
+    };
+    for (size_t i = 0; i < request->argument_count; i++)
+        command->info.arguments[i] = keep(arena, request->arguments[i]);
+    vars_merge(&command->info.own_vars, request->own_vars);
+}
+
 static void launch(struct command *command, struct event_base *loop, const struct command_request *request,
-                   const int writers[2])
+                   const int stdio[3])
 {
     static const struct process_callbacks callbacks = { on_started, on_exited, on_gone };
     const struct vars *vars = request->environment;
@@ -171,7 +193,7 @@ static void launch(struct command *command, struct event_base *loop, const struc
     struct process_spec spec = { .argv = argv,
                                  .envp = envp,
                                  .cwd = arena_dup(arena, request->cwd),
-                                 .stdio = { -1, writers[0], writers[1] },
+                                 .stdio = { stdio[0], stdio[1], stdio[2] },
                                  .cpu_seconds = request->cpu_seconds };
 
     command->process = process_start(loop, &spec, &callbacks, command);
@@ -182,7 +204,7 @@ struct command *command_start(struct event_base *loop, struct command_list *list
                               const struct command_request *request)
 {
     struct command *command = NEW(struct command);
-    int writers[2] = { -1, -1 };
+    int stdio[3] = { -1, -1, -1 };
 
     *command = (struct command){
         .output = command_output_new(pace, command),
@@ -191,13 +213,15 @@ struct command *command_start(struct event_base *loop, struct command_list *list
         .list = list,
     };
     TAILQ_INSERT_HEAD(list, command, link);
-    command->pipes[0] = output_pipe_new(loop, on_stdout, command, &writers[0]);
-    command->pipes[1] = output_pipe_new(loop, on_stderr, command, &writers[1]);
-    if (command->pipes[0] && command->pipes[1])
-        launch(command, loop, request, writers);
-    for (int i = 0; i < 2; i++) {
-        if (command->pipes[i])
-            close(writers[i]);
+    remember(command, request);
+    command->input = request->open_stdin ? command_input_new(loop, &stdio[0]) : NULL;
+    command->pipes[0] = output_pipe_new(loop, on_stdout, command, &stdio[1]);
+    command->pipes[1] = output_pipe_new(loop, on_stderr, command, &stdio[2]);
+    if (command->pipes[0] && command->pipes[1] && (command->input || !request->open_stdin))
+        launch(command, loop, request, stdio);
+    for (int i = 0; i < 3; i++) {
+        if (stdio[i] >= 0)
+            close(stdio[i]);
     }
     if (!command->process) {
         command_free(command);
@@ -215,6 +239,9 @@ void command_free(struct command *command)
     close_process(command);
     if (command->output)
         command_output_release(command->output);
+    command_input_free(command->input);
+    vars_clear(&command->info.own_vars);
+    arena_free(command->arena);
     event_free(command->timer);
     free(command);
 }

@@ -3,13 +3,17 @@
 
 #include <sys/queue.h>
 
+#include "commands/input.h"
 #include "commands/output.h"
+#include "common/arena.h"
 #include "process/output_pipe.h"
 #include "process/process.h"
 
 struct command {
     TAILQ_ENTRY(command) link;
-    pid_t pid;                     /* 0 until it has started */
+    struct command_info info;      /* its pid is 0 until it has started */
+    struct arena *arena;           /* holds the text of `info` */
+    struct command_input *input;   /* NULL unless it was asked for, and once the command has ended */
     struct command_output *output; /* NULL once it can no longer be connected to */
     struct process *process;       /* NULL once it and all its descendants are gone */
     struct output_pipe *pipes[2];

@@ -3,7 +3,7 @@
 #include "commands/command.h"
 #include "common/mem.h"
 
-enum { MAX_RUNNING = 256, MAX_ENDED = 64, MAX_SIGNAL = 64 };
+enum { MAX_ENDED = 64, MAX_SIGNAL = 64 };
 
 struct commands {
     struct event_base *loop;
@@ -69,7 +69,7 @@ struct command_stream *commands_start(struct commands *commands, const struct co
         return command_stream_refused(suspending);
     if (fault)
         return command_stream_refused((struct command_refusal){ KIND_INVALID_ARGUMENT, fault });
-    if (prune(commands) >= MAX_RUNNING)
+    if (prune(commands) >= COMMANDS_MAX_RUNNING)
         return command_stream_refused(
             (struct command_refusal){ KIND_RESOURCE_EXHAUSTED, "process limit reached (256)" });
 
@@ -86,7 +86,7 @@ static struct command *find(const struct commands *commands, uint32_t pid)
     struct command *command;
 
     TAILQ_FOREACH(command, &commands->list, link) {
-        if (pid > 0 && (uint32_t)command->pid == pid && command->output)
+        if (pid > 0 && (uint32_t)command->info.pid == pid && command->output)
             return command;
     }
     return NULL;
@@ -100,6 +100,33 @@ struct command_stream *commands_connect(struct commands *commands, uint32_t pid,
     if (commands->suspended || !command)
         return command_stream_refused(commands->suspended ? suspending : not_found);
     return command_output_open(command->output, from_seq, wake, reader);
+}
+
+size_t commands_list(const struct commands *commands, const struct command_info *out[COMMANDS_MAX_RUNNING])
+{
+    const struct command *command;
+    size_t count = 0;
+
+    TAILQ_FOREACH_REVERSE(command, &commands->list, command_list, link)
+    {
+        if (command->info.pid && !command->ended)
+            out[count++] = &command->info;
+    }
+    return count;
+}
+
+void commands_send_input(struct commands *commands, uint32_t pid, const struct str *bytes,
+                         command_answer *answer, void *caller)
+{
+    const struct command *command = find(commands, pid);
+
+    if (!command || command->ended)
+        answer(caller, not_found);
+    else if (!command->input)
+        answer(caller,
+               (struct command_refusal){ KIND_FAILED_PRECONDITION, "the command was started without stdin" });
+    else
+        command_input_send(command->input, bytes, answer, caller);
 }
 
 struct command_refusal commands_signal(struct commands *commands, uint32_t pid, int signal)

@@ -1,4 +1,4 @@
-/* The plain processes of one sandbox (`commands.run`). Their standard input is empty. */
+/* The plain processes of one sandbox (`commands.run`). */
 #pragma once
 
 #include <event2/event.h>
@@ -7,7 +7,7 @@
 #include "core/refusal.h"
 #include "core/vars.h"
 
-enum { COMMAND_MAX_CHUNK_BYTES = 64 * 1024 };
+enum { COMMAND_MAX_CHUNK_BYTES = 64 * 1024, COMMANDS_MAX_RUNNING = 256 };
 
 struct commands;
 struct command_stream;
@@ -22,6 +22,18 @@ struct command_request {
     uint64_t timeout_ms;            /* 0 for none; suspended time does not count */
     uint64_t cpu_seconds;           /* RLIMIT_CPU; 0 for none */
     bool kill_tree;                 /* signals reach every descendant, not just the process group */
+    bool open_stdin;                /* else its standard input is empty */
+    const struct vars *own_vars;    /* the call's, only to be listed; may be NULL */
+    struct str tag;                 /* the caller's name for it */
+};
+
+/* A running command, as it was asked for. */
+struct command_info {
+    pid_t pid;
+    struct str program, cwd, tag;
+    struct str *arguments;
+    size_t argument_count;
+    struct vars own_vars;
 };
 
 /* A stream is STARTED, output and END, or one REFUSED. */
@@ -78,6 +90,15 @@ struct command_stream *commands_connect(struct commands *commands, uint32_t pid,
 const struct command_event *command_stream_next(struct command_stream *stream);
 /* Frees the stream. The command runs on. */
 void command_stream_close(struct command_stream *stream);
+
+/* Oldest first, borrowed until the return to the loop. Returns the count. */
+size_t commands_list(const struct commands *commands, const struct command_info *out[COMMANDS_MAX_RUNNING]);
+
+typedef void command_answer(void *caller, struct command_refusal refusal);
+/* Writes to the command's standard input, or with NULL closes it, after whatever was sent before. `answer`
+ * runs exactly once, when the pipe has taken it all, which may be before this returns. */
+void commands_send_input(struct commands *commands, uint32_t pid, const struct str *bytes,
+                         command_answer *answer, void *caller);
 
 /* Signals the command's process group. */
 struct command_refusal commands_signal(struct commands *commands, uint32_t pid, int signal);
