@@ -32,6 +32,7 @@ fuzzer(kernel_message agent_kernels agent_e2b)
 fuzzer(grpc_server agent_rayito)
 fuzzer(agent_request agent_e2b agent_rayito)
 fuzzer(agent_header agent_http)
+fuzzer(agent_upload agent_files agent_http)
 fuzzer(bash_report agent_bash_kernel)
 
 fuzzer(target_answer harness_transport)
