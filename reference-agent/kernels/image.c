@@ -218,8 +218,8 @@ struct image *image_load(const char *name)
         return image;
     log_line("%s", file->error);
     if (!root && access(name, F_OK) != 0)
-        log_line(
-            "--image takes poly, base, poly-cold, poly-prestart, poly-stock or the path of an image file");
+        log_line("--image takes poly, base, poly-cold, poly-prestart, poly-r, poly-stock or the path of an "
+                 "image file");
     arena_free(arena);
     return NULL;
 }
