@@ -5,6 +5,7 @@
 #include "e2b/request.h"
 #include "fuzz/fuzz.h"
 #include "rayito/payload.h"
+#include "reference-agent/e2b/process.pb-c.h"
 
 enum route { EXECUTE, CONTEXTS, RUN_HOOK, START_JSON, START_PROTOBUF, SIGNAL_JSON, SIGNAL_PROTOBUF, ROUTES };
 
@@ -50,10 +51,11 @@ static void decode_payload(struct str body)
 static void decode_connect(enum route route, struct str body)
 {
     bool starts = route == START_JSON || route == START_PROTOBUF;
-    struct codec codec = { "", .streaming = starts,
+    struct codec codec = { "", .enveloped = starts,
                            .protobuf = route == START_PROTOBUF || route == SIGNAL_PROTOBUF };
     struct problem problem = { 0 };
-    json_t *request = connect_decode(codec, body, starts, &problem);
+    json_t *request = connect_decode(
+        codec, body, starts ? &envd__start_request__descriptor : &envd__select_request__descriptor, &problem);
 
     REQUIRE(request || problem.status != 0);
     check_problem(&problem);

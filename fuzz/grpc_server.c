@@ -10,9 +10,9 @@
 static void echo(UNUSED void *arg, struct grpc_request *request, struct outlet *outlet)
 {
     REQUIRE(request->wire.method && request->wire.path);
-    if (request->flaw == GRPC_OK)
+    if (request->flaw.status == GRPC_OK)
         outlet->send(outlet, request->wire.body);
-    outlet->finish(outlet, request->flaw, str_from(request->flaw_text));
+    outlet->finish(outlet, request->flaw.status, str_from(request->flaw.text));
 }
 
 void fuzz(struct str input)

@@ -13,6 +13,8 @@ from e2b import (
     NotFoundException,
     RateLimitException,
     SandboxException,
+    SandboxQuery,
+    SandboxState,
     TimeoutException,
 )
 from e2b_code_interpreter import AsyncSandbox, Sandbox
@@ -143,6 +145,54 @@ def test_what_the_agent_cannot_give_is_refused(agent):
         Sandbox.create(api_key="e2b_" + "0" * 40)
     with pytest.raises(SandboxException, match="allow_internet_access"):
         Sandbox.create(allow_internet_access=False)
+    with pytest.raises(SandboxException, match="egressProxy"):
+        Sandbox.create(network={"egress_proxy": {"address": "127.0.0.1:9"}})
+    with pytest.raises(SandboxException, match="rules"):
+        Sandbox.create(network={"rules": {"localhost": [{"transform": {"headers": {"A": "b"}}}]}})
+    with pytest.raises(SandboxException, match="cpuCount"):
+        Sandbox.create(cpu_count=1)
+
+
+def listed(limit=None, order=None, **query):
+    pages, found = Sandbox.list(SandboxQuery(**query), limit=limit, order=order), []
+    while pages.has_next:
+        found.append([info.sandbox_id for info in pages.next_items()])
+    return found
+
+
+def test_sandboxes_are_listed_by_filter_and_page(sandbox):
+    with Sandbox.create("other", metadata={"team": "a&b=c é+"}) as other:
+        first, second = sandbox.sandbox_id, other.sandbox_id
+        assert listed() == [[second, first]]
+        assert listed(limit=1) == [[second], [first]]
+        assert listed(limit=1, order="asc") == [[first], [second]]
+        assert listed(metadata={"team": "a&b=c é+"}) == listed(template="other") == [[second]]
+        assert listed(started_after=other.get_info().started_at) == [[second]]
+        other.pause()
+        assert listed(state=[SandboxState.PAUSED]) == [[second]]
+        assert listed(state=[SandboxState.RUNNING]) == [[first]]
+
+
+def test_a_paused_sandbox_takes_no_call_and_resumes_with_its_state(sandbox):
+    sandbox.run_code("kept = 42")
+    reader = sandbox.commands.run("cat", background=True, stdin=True)
+    with pytest.raises(SandboxException, match="memory"):
+        sandbox.pause(mode="filesystem")
+    assert (sandbox.pause(), sandbox.pause(), sandbox.is_running()) == (True, False, False)
+    with pytest.raises(TimeoutException):
+        sandbox.run_code("kept = 0")
+    sandbox.connect()
+    assert sandbox.run_code("kept").text == "42"
+    again = sandbox.commands.connect(reader.pid)
+    again.send_stdin("still here")
+    again.close_stdin()
+    assert again.wait().stdout == "still here"
+
+
+def test_a_sandbox_can_pause_at_its_timeout(agent):
+    with Sandbox.create(timeout=1, lifecycle={"on_timeout": "pause"}) as sandbox:
+        wait_until(lambda: sandbox.get_info().state == SandboxState.PAUSED)
+        assert sandbox.connect().is_running()
 
 
 def test_the_asynchronous_sdk(agent):

@@ -3,9 +3,11 @@
 import json
 import struct
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from e2b.envd.filesystem import filesystem_pb
 from e2b.envd.process import process_pb
 from e2b_http import Client
 from programs import Agent, wait_until
@@ -73,7 +75,7 @@ def test_routes_answer_as_the_vendors_do(client):
     assert client.call("GET", "/health", headers={"E2b-Sandbox-Port": "49983"}).status == 204
     assert client.call("GET", "/nowhere").json == {"detail": "Not Found"}
     assert client.call("GET", "/execute").json == {"detail": "Method Not Allowed"}
-    assert client.call("GET", "/files?path=x").status == 501
+    assert client.call("POST", "/files/compose", {}).status == 501
     assert client.call("DELETE", "/contexts/default").status == 400
     made = client.call("POST", "/contexts", {"language": " Python3 ", "cwd": "/tmp"}).json
     assert made == {"id": made["id"], "language": "python", "cwd": "/tmp"}
@@ -161,9 +163,8 @@ def test_cube_lets_a_cell_run_on_after_a_hang_up(agents, tmp_path):
     wait_until((tmp_path / "ran").exists)
 
 
-def stream_call(client, method, codec, payload):
-    """The messages of a Connect stream, and the object that ends it."""
-    headers = {"Content-Type": f"application/connect+{codec}"}
+def enveloped_call(client, method, payload, headers):
+    """The flags and the message of each envelope in the answer."""
     body = struct.pack(">BI", 0, len(payload)) + payload
     answer = client.call("POST", f"/process.Process/{method}", body, headers)
     assert (answer.status, answer.type) == (200, headers["Content-Type"])
@@ -172,6 +173,12 @@ def stream_call(client, method, codec, payload):
         flags, size = struct.unpack_from(">BI", rest)
         frames.append((flags, rest[5 : 5 + size]))
         rest = rest[5 + size :]
+    return frames
+
+
+def stream_call(client, method, codec, payload):
+    """The messages of a Connect stream, and the object that ends it."""
+    frames = enveloped_call(client, method, payload, {"Content-Type": f"application/connect+{codec}"})
     assert [flags for flags, _ in frames] == [0] * (len(frames) - 1) + [2]
     return [message for _, message in frames[:-1]], json.loads(frames[-1][1])
 
@@ -203,10 +210,46 @@ def test_commands_speak_protobuf_as_the_sdks_own_stubs_do(client):
         ("json", b'{"process": {"cmd": "true", "args": [1]}}', "invalid_argument"),
         ("json", b'{"process": {"cmd": "true", "envs": {"": "x"}}}', "invalid_argument"),
         ("json", b'{"process": {"cmd": "true", "cwd": "/no/such/folder"}}', "invalid_argument"),
-        ("json", b'{"process": {"cmd": "cat"}, "stdin": true}', "unimplemented"),
         ("json", b'{"process": {"cmd": "bash"}, "pty": {}}', "unimplemented"),
     ],
 )
 def test_a_bad_command_ends_its_stream_with_an_error(client, codec, payload, code):
     messages, end = stream_call(client, "Start", codec, payload)
     assert (messages, end["error"]["code"]) == ([], code)
+
+
+def test_commands_speak_grpc_web(client):
+    def call(method, message, **headers):
+        headers["Content-Type"] = "application/grpc-web+proto"
+        *messages, (flags, trailers) = enveloped_call(client, method, message.to_binary(), headers)
+        assert flags == 0x80
+        return [data for _, data in messages], trailers
+
+    config = process_pb.ProcessConfig(cmd="cat")
+    start = process_pb.StartRequest(process=config, stdin=True, tag="mine")
+    mine = process_pb.ProcessSelector(selector=Oneof("tag", "mine"))
+    typed = process_pb.ProcessInput(input=Oneof("stdin", b"\xff\0"))
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(call, "Start", start, **{"Grpc-Timeout": "60S"})
+        listing = wait_until(lambda: call("List", process_pb.ListRequest())[0][0])
+        (listed,) = process_pb.ListResponse.from_binary(listing).processes
+        assert (listed.tag, listed.config.cmd) == ("mine", "cat")
+        sent = call("SendInput", process_pb.SendInputRequest(process=mine, input=typed))
+        assert sent == call("CloseStdin", process_pb.CloseStdinRequest(process=mine))
+        assert sent == ([b""], b"grpc-status: 0\r\n")
+    messages, trailers = running.result()
+    output = process_pb.StartResponse.from_binary(messages[1]).event.event.value.output.value
+    assert (output, trailers) == (b"\xff\0", b"grpc-status: 0\r\n")
+    assert call("Start", start, **{"Grpc-Timeout": "50m"})[1].startswith(b"grpc-status: 4\r\ngrpc-message: ")
+    assert call("Update", process_pb.UpdateRequest())[1].startswith(b"grpc-status: 12\r\n")
+
+
+def test_files_speak_protobuf_as_the_sdks_own_stubs_do(client, tmp_path):
+    (tmp_path / "\udcff").write_text("four")
+    request = filesystem_pb.ListDirRequest(path=str(tmp_path)).to_binary()
+    answer = client.call(
+        "POST", "/filesystem.Filesystem/ListDir", request, {"Content-Type": "application/proto"}
+    )
+    (entry,) = filesystem_pb.ListDirResponse.from_binary(answer.body).entries
+    assert (entry.name, entry.size, entry.type) == ("\ufffd", 4, filesystem_pb.FileType.FILE)
+    assert entry.modified_time.seconds == int((tmp_path / "\udcff").stat().st_mtime)

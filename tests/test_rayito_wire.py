@@ -11,7 +11,15 @@ import h2.events
 import pytest
 from google.protobuf import descriptor_pb2
 from programs import ROOT, Agent
-from rayito.v1 import code_pb2, common_pb2, health_pb2, lifecycle_pb2, network_pb2, process_pb2
+from rayito.v1 import (
+    code_pb2,
+    common_pb2,
+    filesystem_pb2,
+    health_pb2,
+    lifecycle_pb2,
+    network_pb2,
+    process_pb2,
+)
 from rayito_local import Stubs, refusal
 
 HEALTH = "/rayito.v1.HealthService/Health"
@@ -75,7 +83,7 @@ def test_our_messages_are_rayitos(tmp_path):
     compiled = tmp_path / "descriptors"
     subprocess.run(["protoc-c", f"-o{compiled}", "common/grpc/rayito.proto"], cwd=ROOT, check=True)
     (ours,) = descriptor_pb2.FileDescriptorSet.FromString(compiled.read_bytes()).file
-    modules = code_pb2, common_pb2, health_pb2, lifecycle_pb2, network_pb2, process_pb2
+    modules = code_pb2, common_pb2, filesystem_pb2, health_pb2, lifecycle_pb2, network_pb2, process_pb2
     files = [module.DESCRIPTOR for module in modules]
     messages = {name: message for file in files for name, message in file.message_types_by_name.items()}
     enums = {name: enum for file in files for name, enum in file.enum_types_by_name.items()}
@@ -119,7 +127,7 @@ def test_every_part_of_an_event_reaches_its_field(stubs):
 
 
 def test_the_token_is_checked_before_the_method(agent, stubs):
-    absent = stubs.channel.unary_unary("/rayito.v1.FilesystemService/Stat")
+    absent = stubs.channel.unary_unary("/rayito.v1.FilesystemService/WatchDir")
     assert refusal(absent, b"")[0] == "UNAUTHENTICATED"
     assert refusal(absent, b"", metadata=stubs.auth)[0] == "UNIMPLEMENTED"
     assert refusal(Stubs(agent, "w" * 43).run, "1")[0] == "UNAUTHENTICATED"
@@ -200,7 +208,6 @@ def test_commands_that_cannot_be_served_are_refused(stubs):
     assert start(user={"username": "user"})[-1].end.status == "exited"
     assert refusal(start, process=None)[0] == "INVALID_ARGUMENT"
     assert refusal(start, user={"username": "root"})[0] == "PERMISSION_DENIED"
-    assert refusal(start, stdin=True)[0] == "UNIMPLEMENTED"
     assert refusal(start, process={"cmd": "true", "envs": {"A=": ""}})[0] == "INVALID_ARGUMENT"
 
 

@@ -34,7 +34,7 @@ install_packages() {
 set_up() {
     install_packages ca-certificates cmake gcc libc6-dev ninja-build pkg-config protobuf-c-compiler \
         libcurl4-openssl-dev libevent-dev libjansson-dev libnghttp2-dev libpcre2-dev libprotobuf-c-dev \
-        libssl-dev libyaml-dev libzmq3-dev procps python3 python3-venv
+        libssl-dev libyaml-dev libzmq3-dev procps python3 python3-venv zlib1g-dev
     fixtures/runtimes/install-venv fixtures/runtimes/kernels.txt "$cellcheck_home/kernels"
 }
 

@@ -13,6 +13,15 @@ ProtobufCBinaryData pb_bytes(struct str text)
     return (ProtobufCBinaryData){ .len = text.len, .data = (uint8_t *)(text.len > 0 ? text.ptr : "") };
 }
 
+ProtobufCBinaryData *pb_bytes_array(struct arena *arena, const struct str *texts, size_t count)
+{
+    ProtobufCBinaryData *array = arena_alloc(arena, count + 1, sizeof(*array));
+
+    for (size_t i = 0; i < count; i++)
+        array[i] = pb_bytes(texts[i]);
+    return array;
+}
+
 void pb_encode(struct evbuffer *out, const ProtobufCMessage *message)
 {
     size_t size = protobuf_c_message_get_packed_size(message);

@@ -10,6 +10,8 @@ enum { GRPC_PREFIX_BYTES = 5 };
 struct str pb_str(ProtobufCBinaryData bytes);
 /* Borrows `text`. */
 ProtobufCBinaryData pb_bytes(struct str text);
+/* The same for a repeated field, which lives as long as `arena`. */
+ProtobufCBinaryData *pb_bytes_array(struct arena *arena, const struct str *texts, size_t count);
 /* Appends the message's encoding. */
 void pb_encode(struct evbuffer *out, const ProtobufCMessage *message);
 /* A message that lives as long as `arena`, or NULL if `bytes` is not one of this type. */

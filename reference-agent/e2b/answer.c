@@ -11,6 +11,17 @@ void answer_api_error(struct outlet *outlet, int status, const char *message)
     outlet_finish_json(outlet, status, json_pack("{s:i,s:s}", "code", status, "message", message));
 }
 
+bool answer_api_problem(struct outlet *outlet, const struct problem *problem)
+{
+    if (!problem->status)
+        return false;
+
+    char *text = problem_text(problem);
+    answer_api_error(outlet, problem->status == 501 ? 501 : 400, text);
+    free(text);
+    return true;
+}
+
 void answer_error(struct outlet *outlet, const struct flavor *flavor, int status, const char *message)
 {
     if (flavor->detail_errors)

@@ -10,6 +10,8 @@
 
 /* As the control API and envd do: {"code": STATUS, "message": MESSAGE}. */
 void answer_api_error(struct outlet *outlet, int status, const char *message);
+/* The same, with 400 or 501. False, with no answer, if there is no problem. */
+bool answer_api_problem(struct outlet *outlet, const struct problem *problem);
 
 /* As the flavor's code interpreter does. */
 void answer_error(struct outlet *outlet, const struct flavor *flavor, int status, const char *message);

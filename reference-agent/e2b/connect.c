@@ -1,24 +1,28 @@
 #include "e2b/connect.h"
 
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "common/bytes.h"
 #include "common/grpc/message.h"
-#include "common/utf8.h"
+#include "e2b/proto_json.h"
 #include "reference-agent/e2b/process.pb-c.h"
 
-enum { END_OF_STREAM = 2 };
+enum { END_OF_STREAM = 2, TRAILERS = 0x80 };
 
 struct codec connect_codec(const struct http_call *call)
 {
     static const struct codec codecs[] = {
-        { "application/connect+json", .streaming = true },
-        { "application/connect+proto", .streaming = true, .protobuf = true },
-        { "application/json", .streaming = false },
+        { "application/connect+json", .enveloped = true },
+        { "application/connect+proto", .enveloped = true, .protobuf = true },
+        { "application/json", .enveloped = false },
         { "application/proto", .protobuf = true },
+        { "application/grpc-web", .enveloped = true, .protobuf = true, .grpc_web = true },
+        { "application/grpc-web+proto", .enveloped = true, .protobuf = true, .grpc_web = true },
+        { "application/grpc-web+json", .enveloped = true, .grpc_web = true },
     };
     const char *type = http_header(call, "Content-Type").ptr;
     size_t len = type ? strcspn(type, "; ") : 0;
@@ -29,47 +33,10 @@ struct codec connect_codec(const struct http_call *call)
     return (struct codec){ 0 };
 }
 
-/* NULL unless it is UTF-8, which makes json_pack fail. */
-static json_t *text_json(ProtobufCBinaryData bytes)
+json_t *connect_decode(struct codec codec, struct str body, const ProtobufCMessageDescriptor *type,
+                       struct problem *problem)
 {
-    return utf8_valid(pb_str(bytes)) ? json_text(pb_str(bytes)) : NULL;
-}
-
-static json_t *start_json(const Envd__StartRequest *request)
-{
-    static const Envd__Config no_config = ENVD__CONFIG__INIT;
-    const Envd__Config *config = request->process ? request->process : &no_config;
-    json_t *args = must(json_array()), *envs = must(json_object());
-    bool failed = false;
-
-    for (size_t i = 0; i < config->n_args; i++)
-        failed |= json_array_append_new(args, text_json(config->args[i])) != 0;
-    for (size_t i = 0; i < config->n_envs; i++) {
-        struct str key = pb_str(config->envs[i]->key);
-
-        failed |= str_has_nul(key) || json_object_setn_new(envs, key.len ? key.ptr : "", key.len,
-                                                           text_json(config->envs[i]->value)) != 0;
-    }
-
-    json_t *body = json_pack("{s:{s:o,s:o,s:o,s:o},s:o*,s:b}", "process", "cmd", text_json(config->cmd),
-                             "args", args, "envs", envs, "cwd", text_json(config->cwd), "pty",
-                             request->pty ? json_object() : NULL, "stdin", request->stdin);
-    if (!failed)
-        return body;
-    json_decref(body);
-    return NULL;
-}
-
-static json_t *select_json(const Envd__SelectRequest *request)
-{
-    return json_pack("{s:{s:I},s:I}", "process", "pid",
-                     (json_int_t)(request->process ? request->process->pid : 0), "signal",
-                     (json_int_t)request->signal);
-}
-
-json_t *connect_decode(struct codec codec, struct str body, bool starts, struct problem *problem)
-{
-    if (codec.streaming) {
+    if (codec.enveloped) {
         uint32_t len = 0;
 
         if (body.len >= GRPC_PREFIX_BYTES)
@@ -84,9 +51,8 @@ json_t *connect_decode(struct codec codec, struct str body, bool starts, struct 
         return fields_parse(body, problem);
 
     struct arena *arena = arena_new();
-    void *message =
-        pb_decode(arena, starts ? &envd__start_request__descriptor : &envd__select_request__descriptor, body);
-    json_t *request = !message ? NULL : starts ? start_json(message) : select_json(message);
+    const ProtobufCMessage *message = pb_decode(arena, type, body);
+    json_t *request = message ? proto_json(message) : NULL;
     arena_free(arena);
     if (!request)
         fields_refuse(problem, 400, NULL, NULL, "is not this method's protobuf message, with text in UTF-8");
@@ -187,34 +153,35 @@ void connect_event(struct evbuffer *out, struct codec codec, const struct comman
     put_envelope(out, 0, message);
 }
 
-void connect_end(struct evbuffer *out, json_t *error)
+void connect_end(struct evbuffer *out, struct codec codec, enum grpc_status status, const char *message)
 {
-    struct evbuffer *message = buffer_new();
-    json_t *end = must(json_pack("{s:o*}", "error", error));
+    struct evbuffer *last = buffer_new();
 
-    json_append(message, end, 0);
-    json_decref(end);
-    put_envelope(out, END_OF_STREAM, message);
+    if (codec.grpc_web) {
+        char *encoded = grpc_message_encode(str_from(message));
+
+        evbuffer_add_printf(last, "grpc-status: %d\r\n", status);
+        if (status != GRPC_OK)
+            evbuffer_add_printf(last, "grpc-message: %s\r\n", encoded);
+        free(encoded);
+    } else {
+        json_t *end =
+            must(json_pack("{s:o*}", "error", status == GRPC_OK ? NULL : connect_error(status, message)));
+
+        json_append(last, end, 0);
+        json_decref(end);
+    }
+    put_envelope(out, codec.grpc_web ? TRAILERS : END_OF_STREAM, last);
 }
 
-json_t *connect_error(const char *code, const char *message)
+json_t *connect_error(enum grpc_status status, const char *message)
 {
-    return must(json_pack("{s:s,s:s}", "code", code, "message", message));
-}
+    char *code = xstrdup(grpc_status_name(status));
 
-const char *connect_code(enum refusal_kind kind)
-{
-    static const char *const codes[] = {
-        [KIND_NONE] = "unknown",
-        [KIND_INVALID_ARGUMENT] = "invalid_argument",
-        [KIND_NOT_FOUND] = "not_found",
-        [KIND_UNIMPLEMENTED] = "unimplemented",
-        [KIND_RESOURCE_EXHAUSTED] = "resource_exhausted",
-        [KIND_FAILED_PRECONDITION] = "failed_precondition",
-        [KIND_ABORTED] = "aborted",
-        [KIND_OUT_OF_RANGE] = "out_of_range",
-        [KIND_UNAVAILABLE] = "unavailable",
-    };
+    for (char *letter = code; *letter; letter++)
+        *letter = (char)tolower(*letter);
 
-    return codes[kind];
+    json_t *error = must(json_pack("{s:s,s:s}", "code", code, "message", message));
+    free(code);
+    return error;
 }

@@ -1,51 +1,20 @@
-/* The part of E2B's control API that makes, finds and ends sandboxes. */
-#include <unistd.h>
+/* The part of E2B's control API that makes, finds, pauses and ends sandboxes. */
+#include <string.h>
 
 #include "common/clock.h"
 #include "common/mem.h"
 #include "e2b/answer.h"
 #include "e2b/exchange.h"
 
-/* From 0.4.0 the SDKs name no user unless told to. From 0.5.2 they would expect CloseStdin. */
-#define ENVD_VERSION "0.4.0"
-
 enum { DEFAULT_TIMEOUT_MS = 300 * 1000, MAX_TIMEOUT_MS = 24 * 3600 * 1000 };
-
-static json_t *time_json(int64_t unix_ns)
-{
-    char text[CLOCK_ISO_SIZE];
-
-    clock_iso(unix_ns, text);
-    return json_string(text);
-}
 
 static void answer_lease(const struct exchange *exchange, int status, const struct lease *lease)
 {
-    json_int_t memory_mb = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) >> 20;
-    json_t *body = json_pack("{s:s,s:O,s:s,s:s,s:s,s:s}", "sandboxID", lease->id, "templateID",
-                             lease->template, "clientID", "cellcheck", "envdVersion", ENVD_VERSION,
-                             "envdAccessToken", lease->token.text, "trafficAccessToken", lease->token.text);
+    json_t *body = lease_json(lease);
 
-    json_object_update_new(body, json_pack("{s:s,s:o,s:o,s:n,s:n,s:O*}", "state", "running", "startedAt",
-                                           time_json(lease->started_unix_ns), "endAt",
-                                           time_json(lease->ends_unix_ns), "expiresAt",
-                                           "pausedRetentionSeconds", "metadata", lease->metadata));
-    json_object_update_new(body,
-                           json_pack("{s:I,s:I,s:i}", "cpuCount", (json_int_t)sysconf(_SC_NPROCESSORS_ONLN),
-                                     "memoryMB", memory_mb, "diskSizeMB", 0));
+    json_object_set_new(body, "envdAccessToken", json_string(lease->token.text));
+    json_object_set_new(body, "trafficAccessToken", json_string(lease->token.text));
     outlet_finish_json(exchange->outlet, status, body);
-}
-
-/* Answers and returns true if there is a problem. */
-static bool refused(const struct exchange *exchange, const struct problem *problem)
-{
-    if (!problem->status)
-        return false;
-
-    char *text = problem_text(problem);
-    answer_api_error(exchange->outlet, 400, text);
-    free(text);
-    return true;
 }
 
 static uint64_t read_timeout(const json_t *body, struct problem *problem)
@@ -57,20 +26,48 @@ static uint64_t read_timeout(const json_t *body, struct problem *problem)
     return timeout_ms;
 }
 
-/* To ignore these would leave the caller trusting a wall, or a saved state, that is not there. */
-static void refuse_promises(const json_t *body, struct problem *problem)
+/* Whether a setting is anything but off or empty. */
+static bool asks(json_t *setting)
 {
-    const json_t *network = json_object_get(body, "network");
+    const char *key;
+    json_t *member;
 
-    if (json_is_false(json_object_get(body, "allow_internet_access")))
-        fields_refuse(problem, 400, NULL, "allow_internet_access", "this agent cannot restrict the network");
-    if (json_array_size(json_object_get(network, "denyOut")) ||
-        json_array_size(json_object_get(network, "allowOut")))
-        fields_refuse(problem, 400, NULL, "network", "this agent cannot restrict the network");
-    if (json_is_true(json_object_get(body, "autoPause")))
-        fields_refuse(problem, 400, NULL, "autoPause", "this agent cannot pause a sandbox that it made");
-    if (json_array_size(json_object_get(body, "volumeMounts")))
-        fields_refuse(problem, 400, NULL, "volumeMounts", "this agent has no volumes");
+    json_object_foreach(setting, key, member) {
+        if (asks(member))
+            return true;
+    }
+    if (json_is_string(setting))
+        return json_string_length(setting) > 0 && !str_is(json_str(setting), "off") &&
+               !str_is(json_str(setting), "kill");
+    return json_is_true(setting) || json_is_number(setting) || json_array_size(setting) > 0;
+}
+
+/* To ignore a setting would leave the caller trusting a wall, a size or a saved state that is not there.
+ * `served` has a space on each side of each key. */
+static void refuse_unserved(json_t *settings, const char *served, struct problem *problem)
+{
+    static const char always_true[] = " allow_internet_access autoPauseMemory memory ";
+    const char *key;
+    json_t *setting;
+
+    json_object_foreach(settings, key, setting) {
+        char *word = xasprintf(" %s ", key);
+
+        if (strstr(always_true, word) ? json_is_false(setting) : !strstr(served, word) && asks(setting))
+            fields_refuse(problem, 400, NULL, key, "this agent cannot honour that setting");
+        free(word);
+    }
+}
+
+/* The sandbox that an earlier try of this request made, or NULL. */
+static struct lease *made_before(const struct leases *leases, struct str key)
+{
+    struct lease *lease;
+
+    LIST_FOREACH(lease, &leases->live, link)
+        if (lease->creation_key && str_is(key, lease->creation_key))
+            break;
+    return lease;
 }
 
 void route_create_sandbox(const struct exchange *exchange)
@@ -82,11 +79,18 @@ void route_create_sandbox(const struct exchange *exchange)
     uint64_t timeout_ms = read_timeout(body, &problem);
 
     field_vars(body, "envVars", &vars, &problem);
-    refuse_promises(body, &problem);
-    if (!refused(exchange, &problem)) {
-        const struct lease *lease = lease_open(&exchange->e2b->leases, &vars, timeout_ms, template,
-                                               json_is_object(metadata) ? metadata : NULL);
+    refuse_unserved(body, " templateID timeout envVars metadata secure autoPause network ", &problem);
+    refuse_unserved(json_object_get(body, "network"), " allowPublicTraffic ", &problem);
+    if (!answer_api_problem(exchange->outlet, &problem)) {
+        struct leases *leases = &exchange->e2b->leases;
+        struct str key = http_header(exchange->call, "Idempotency-Key");
+        struct lease *lease = made_before(leases, key);
 
+        if (!lease && (lease = lease_open(leases, &vars, timeout_ms, template,
+                                          json_is_object(metadata) ? metadata : NULL))) {
+            lease->creation_key = key.len > 0 ? str_dup(key) : NULL;
+            lease->pauses_at_timeout = json_is_true(json_object_get(body, "autoPause"));
+        }
         if (lease)
             answer_lease(exchange, 201, lease);
         else
@@ -114,8 +118,11 @@ static struct lease *named_lease_and_timeout(const struct exchange *exchange, ui
     json_t *body = exchange->body.len > 0 ? fields_parse(exchange->body, &problem) : NULL;
 
     *timeout_ms = read_timeout(body, &problem);
+    refuse_unserved(body, " timeout ", &problem);
+
+    bool refused = answer_api_problem(exchange->outlet, &problem);
     json_decref(body);
-    return refused(exchange, &problem) ? NULL : named_lease(exchange);
+    return refused ? NULL : named_lease(exchange);
 }
 
 void route_get_sandbox(const struct exchange *exchange)
@@ -133,21 +140,58 @@ void route_connect_sandbox(const struct exchange *exchange)
 
     if (!lease)
         return;
+    if (lease->paused) {
+        lease_resume(lease, timeout_ms);
+        answer_lease(exchange, 201, lease);
+        return;
+    }
     /* Connecting never shortens a sandbox's life. */
     if (clock_unix_ns() + (int64_t)timeout_ms * 1000000 > lease->ends_unix_ns)
         lease_set_timeout(lease, timeout_ms);
     answer_lease(exchange, 200, lease);
 }
 
+/* The same for a sandbox that must be paused, or must not be. */
+static struct lease *named_lease_in_state(const struct exchange *exchange, bool paused, uint64_t *timeout_ms)
+{
+    struct lease *lease = named_lease_and_timeout(exchange, timeout_ms);
+
+    if (!lease || lease->paused == paused)
+        return lease;
+    answer_api_error(exchange->outlet, 409, paused ? "the sandbox is running" : "the sandbox is paused");
+    return NULL;
+}
+
 void route_set_sandbox_timeout(const struct exchange *exchange)
 {
     uint64_t timeout_ms;
-    struct lease *lease = named_lease_and_timeout(exchange, &timeout_ms);
+    struct lease *lease = named_lease_in_state(exchange, false, &timeout_ms);
 
     if (!lease)
         return;
     lease_set_timeout(lease, timeout_ms);
     exchange->outlet->finish(exchange->outlet, 204, STR(""));
+}
+
+void route_pause_sandbox(const struct exchange *exchange)
+{
+    struct lease *lease = named_lease_in_state(exchange, false, &(uint64_t){ 0 });
+
+    if (!lease)
+        return;
+    lease_pause(lease);
+    exchange->outlet->finish(exchange->outlet, 204, STR(""));
+}
+
+void route_resume_sandbox(const struct exchange *exchange)
+{
+    uint64_t timeout_ms;
+    struct lease *lease = named_lease_in_state(exchange, true, &timeout_ms);
+
+    if (!lease)
+        return;
+    lease_resume(lease, timeout_ms);
+    answer_lease(exchange, 201, lease);
 }
 
 void route_kill_sandbox(const struct exchange *exchange)

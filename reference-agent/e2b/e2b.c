@@ -6,14 +6,15 @@
 #include "common/bytes.h"
 #include "common/mem.h"
 #include "e2b/answer.h"
-#include "e2b/connect.h"
-#include "e2b/exchange.h"
+#include "e2b/rpc.h"
+#include "e2b/signature.h"
 #include "http/cors.h"
+#include "http/query.h"
 
 #define ENVD_PORT "49983"
 
 /* The servers that share the port. They differ in their token and in the shape of their errors. */
-enum api { API_OPEN, API_INTERPRETER, API_ENVD, API_CONTROL };
+enum api { API_OPEN, API_INTERPRETER, API_ENVD, API_FILES, API_CONTROL };
 
 struct route {
     const char *method; /* NULL for any */
@@ -45,6 +46,12 @@ static void route_unserved(const struct exchange *exchange)
     answer_api_error(exchange->outlet, 501, "cellcheck-agent does not serve this part of E2B's API");
 }
 
+static void route_unserved_method(const struct exchange *exchange)
+{
+    rpc_end(&(struct rpc){ exchange->outlet, connect_codec(exchange->call) }, GRPC_UNIMPLEMENTED,
+            "cellcheck-agent does not serve this method");
+}
+
 static const struct route routes[] = {
     { "POST", "/execute", API_INTERPRETER, route_execute },
     { "GET", "/health", API_OPEN, route_health },
@@ -57,17 +64,32 @@ static const struct route routes[] = {
     { "POST", "/process.Process/Start", API_ENVD, route_start_process },
     { "POST", "/process.Process/Connect", API_ENVD, route_connect_process },
     { "POST", "/process.Process/SendSignal", API_ENVD, route_signal_process },
-    { NULL, "/process.Process/*", API_ENVD, route_unserved },
-    { NULL, "/filesystem.Filesystem/*", API_ENVD, route_unserved },
+    { "POST", "/process.Process/SendInput", API_ENVD, route_send_input },
+    { "POST", "/process.Process/CloseStdin", API_ENVD, route_close_stdin },
+    { "POST", "/process.Process/List", API_ENVD, route_list_processes },
+    { NULL, "/process.Process/*", API_ENVD, route_unserved_method },
+    { "POST", "/filesystem.Filesystem/Stat", API_ENVD, route_stat },
+    { "POST", "/filesystem.Filesystem/ListDir", API_ENVD, route_list_dir },
+    { "POST", "/filesystem.Filesystem/MakeDir", API_ENVD, route_make_dir },
+    { "POST", "/filesystem.Filesystem/Move", API_ENVD, route_move },
+    { "POST", "/filesystem.Filesystem/Remove", API_ENVD, route_remove },
+    { NULL, "/filesystem.Filesystem/*", API_ENVD, route_unserved_method },
+    { "GET", "/files", API_FILES, route_download },
+    { "POST", "/files", API_FILES, route_upload },
     { NULL, "/files*", API_ENVD, route_unserved },
+    { NULL, "/metrics*", API_ENVD, route_unserved },
 
     { "POST", "/sandboxes", API_CONTROL, route_create_sandbox },
     { "POST", "/v2/sandboxes", API_CONTROL, route_create_sandbox },
+    { "GET", "/sandboxes", API_CONTROL, route_list_sandboxes },
+    { "GET", "/v2/sandboxes", API_CONTROL, route_list_sandboxes },
     { "GET", "/sandboxes/*", API_CONTROL, route_get_sandbox },
     { "DELETE", "/sandboxes/*", API_CONTROL, route_kill_sandbox },
     { "POST", "/sandboxes/*/connect", API_CONTROL, route_connect_sandbox },
     { "POST", "/v2/sandboxes/*/connect", API_CONTROL, route_connect_sandbox },
     { "POST", "/sandboxes/*/timeout", API_CONTROL, route_set_sandbox_timeout },
+    { "POST", "/sandboxes/*/pause", API_CONTROL, route_pause_sandbox },
+    { "POST", "/sandboxes/*/resume", API_CONTROL, route_resume_sandbox },
     { NULL, "/sandboxes*", API_CONTROL, route_unserved },
     { NULL, "/v2/sandboxes*", API_CONTROL, route_unserved },
 };
@@ -108,6 +130,8 @@ static struct http_types types_of(const struct e2b *e2b, const struct route *rou
         types.success = e2b->flavor->stream_type;
     if (route && route->api == API_ENVD)
         types.success = connect_codec(call).content_type;
+    if (route && route->serve == route_download)
+        types.success = "application/octet-stream";
     return types;
 }
 
@@ -118,6 +142,25 @@ static struct str sandbox_id(const struct http_call *call)
     const char *host = http_header(call, "Host").ptr, *dash = host ? strchr(host, '-') : NULL;
 
     return id.len > 0 || !dash ? id : (struct str){ dash + 1, strcspn(dash + 1, ".") };
+}
+
+/* A signed URL names no sandbox, so each one's token is tried. */
+static int admit_signed(struct exchange *exchange, const char **why)
+{
+    const struct e2b *e2b = exchange->e2b;
+    enum signature_verdict verdict = signature_check(exchange->arena, exchange->call, e2b->token);
+
+    for (struct lease *lease = LIST_FIRST(&e2b->leases.live); lease && verdict == SIGNATURE_WRONG;
+         lease = LIST_NEXT(lease, link)) {
+        verdict = signature_check(exchange->arena, exchange->call, &lease->token);
+        exchange->lease = lease;
+    }
+    if (verdict != SIGNATURE_OK) {
+        *why = verdict == SIGNATURE_EXPIRED ? "signature is already expired" : "invalid signature";
+        return 401;
+    }
+    exchange->tenant = exchange->lease ? exchange->lease->tenant : e2b->agent->tenant;
+    return exchange->lease && exchange->lease->paused ? 502 : 0;
 }
 
 /* Sets the exchange's sandbox. Returns 0, or the status that refuses it and `*why`. */
@@ -131,12 +174,14 @@ static int admit(struct exchange *exchange, enum api api, const char **why)
     *why = SANDBOX_GONE;
     if (e2b->closed)
         return 502;
+    if (api == API_FILES && query_get(exchange->arena, exchange->call->query, "signature").ptr)
+        return admit_signed(exchange, why);
     if (api != API_CONTROL) {
         if (offered.len == 0)
             offered = http_header(exchange->call, "E2B-Traffic-Access-Token");
         exchange->lease =
             lease_id_valid(id) ? lease_by_id(&e2b->leases, id) : lease_by_token(&e2b->leases, offered);
-        if (lease_id_valid(id) && !exchange->lease)
+        if (exchange->lease ? exchange->lease->paused : lease_id_valid(id))
             return 502;
         exchange->tenant = exchange->lease ? exchange->lease->tenant : e2b->agent->tenant;
         if (exchange->lease && token->state != TOKEN_DISABLED)
@@ -168,6 +213,8 @@ static void on_call(struct http_call *call, void *arg)
         return;
     }
 
+    exchange.arena = arena_new();
+
     int status = admit(&exchange, route->api, &why);
     if (status && route->api == API_INTERPRETER) {
         answer_error(exchange.outlet, exchange.e2b->flavor, status, why);
@@ -177,6 +224,7 @@ static void on_call(struct http_call *call, void *arg)
         exchange.body = http_body(call);
         route->serve(&exchange);
     }
+    arena_free(exchange.arena);
 }
 
 struct e2b *e2b_new(struct agent *agent, struct service *service, struct wire *wire,
@@ -196,6 +244,7 @@ struct e2b *e2b_new(struct agent *agent, struct service *service, struct wire *w
         .url = xasprintf("http://%s", listener->address),
     };
     http_server_admit_origins(e2b->server);
+    http_server_stream_posts(e2b->server, "/files");
     random_hex(e2b->salt, sizeof(e2b->salt) - 1);
     return e2b;
 }
@@ -229,4 +278,20 @@ json_t *e2b_sdk_variables(const struct e2b *e2b)
 
     return must(json_pack("{s:s,s:s,s:s*}", "E2B_API_URL", e2b->url, "E2B_SANDBOX_URL", e2b->url,
                           "E2B_API_KEY", key));
+}
+
+json_t *e2b_cube_variables(const struct e2b *e2b)
+{
+    const char *address = e2b->url + strlen("http://");
+    json_t *e2b_variables = e2b_sdk_variables(e2b);
+    struct str port;
+    char *host = address_split(address, &port);
+    json_t *variables = json_pack("{s:s,s:O*,s:s,s:s,s:s,s:s}", "CUBE_API_URL", e2b->url, "CUBE_API_KEY",
+                                  json_object_get(e2b_variables, "E2B_API_KEY"), "CUBE_TEMPLATE_ID",
+                                  "cellcheck", "CUBE_PROXY_NODE_IP", host, "CUBE_PROXY_PORT_HTTP", port.ptr,
+                                  "CUBE_SANDBOX_DOMAIN", GUEST_SANDBOX_DOMAIN);
+
+    json_decref(e2b_variables);
+    free(host);
+    return must(variables);
 }

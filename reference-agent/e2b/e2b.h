@@ -21,3 +21,5 @@ void e2b_free(struct e2b *e2b);
 
 /* A new object of the environment variables that point an SDK at this server. */
 json_t *e2b_sdk_variables(const struct e2b *e2b);
+/* The same for CubeSandbox's SDK, whose Host must be allowed. */
+json_t *e2b_cube_variables(const struct e2b *e2b);

@@ -43,6 +43,16 @@ struct str field_string(const json_t *object, const char *key, struct problem *p
     return json_str(value);
 }
 
+uint32_t field_uint32(const json_t *object, const char *key, struct problem *problem)
+{
+    const json_t *value = present(object, key);
+    json_int_t number = json_integer_value(value);
+
+    if (value && (!json_is_integer(value) || number < 0 || number > UINT32_MAX))
+        fields_refuse(problem, 422, "int_type", key, "must be a whole number, 0 or more");
+    return (uint32_t)number;
+}
+
 uint64_t field_seconds(const json_t *object, const char *key, uint64_t absent_ms, struct problem *problem)
 {
     const json_t *value = present(object, key);

@@ -19,6 +19,8 @@ void fields_refuse(struct problem *problem, int status, const char *type, const 
 
 /* Empty if absent. */
 struct str field_string(const json_t *object, const char *key, struct problem *problem);
+/* 0 if absent. */
+uint32_t field_uint32(const json_t *object, const char *key, struct problem *problem);
 /* A number of seconds, in milliseconds; only 0 gives 0. `absent_ms` if absent. */
 uint64_t field_seconds(const json_t *object, const char *key, uint64_t absent_ms, struct problem *problem);
 /* Lays an object of strings over `vars`. */

@@ -15,7 +15,9 @@ struct lease {
     char id[LEASE_ID_DIGITS + 2]; /* "i" and hex digits */
     struct token token;
     struct tenant *tenant;
-    json_t *template, *metadata; /* only echoed */
+    json_t *template, *metadata; /* only echoed, and filtered by */
+    char *creation_key;          /* the Idempotency-Key that made it, or NULL */
+    bool paused, pauses_at_timeout;
     int64_t started_unix_ns, ends_unix_ns;
     struct event *expiry;
 };
@@ -32,6 +34,11 @@ struct lease *lease_open(struct leases *leases, const struct vars *vars, uint64_
                          json_t *template, json_t *metadata);
 /* Counts from now. */
 void lease_set_timeout(struct lease *lease, uint64_t timeout_ms);
+/* Ends its streams and stops its clocks. Its processes run on. */
+void lease_pause(struct lease *lease);
+void lease_resume(struct lease *lease, uint64_t timeout_ms);
+/* A new object that describes it as the control API does, without its token. */
+json_t *lease_json(const struct lease *lease);
 /* Closes its sandbox and frees it. */
 void lease_end(struct lease *lease);
 void leases_end_all(struct leases *leases);

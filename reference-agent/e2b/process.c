@@ -1,11 +1,12 @@
-/* envd's process.Process service: Start, Connect and SendSignal. */
-#include <signal.h>
+/* The methods of envd's process.Process that stream a command's events: Start and Connect. */
+#include <string.h>
 
-#include "common/mem.h"
 #include "e2b/answer.h"
-#include "e2b/connect.h"
-#include "e2b/exchange.h"
+#include "e2b/rpc.h"
+#include "files/path.h"
+#include "reference-agent/e2b/process.pb-c.h"
 #include "relay/relay.h"
+#include "relay/status.h"
 
 enum { KEEPALIVE_MS = 30 * 1000 };
 
@@ -13,8 +14,7 @@ enum { KEEPALIVE_MS = 30 * 1000 };
 struct watch {
     struct feed feed;
     struct e2b *e2b;
-    struct outlet *outlet;
-    struct codec codec;
+    struct rpc rpc;
     json_t *body;
     uint64_t timeout_ms;
     struct envd_waiter waiter;
@@ -22,68 +22,49 @@ struct watch {
     struct command_stream *stream;
 };
 
-/* Takes over `error`, which is NULL for success. */
-static void end_stream(struct outlet *outlet, json_t *error)
+struct ending {
+    enum grpc_status status;
+    const char *message;
+};
+
+/* GRPC_OK for an event that is to be sent. */
+static struct ending ending_of(const struct command_event *event)
 {
-    struct evbuffer *last = buffer_new();
+    static const struct ending endings[] = {
+        [COMMAND_TIMED_OUT] = { GRPC_DEADLINE_EXCEEDED, "the command ran out of time and was killed" },
+        [COMMAND_SUSPENDING] = { GRPC_UNAVAILABLE, "suspending" },
+        [COMMAND_TRUNCATED] = { GRPC_RESOURCE_EXHAUSTED,
+                                "this reader fell too far behind the command's output" },
+        [COMMAND_TERMINATING] = { GRPC_UNAVAILABLE, SANDBOX_GONE },
+    };
 
-    connect_end(last, error);
-    outlet->send(outlet, last);
-    outlet->finish(outlet, 200, STR(""));
-    evbuffer_free(last);
-}
-
-static json_t *problem_error(const struct problem *problem)
-{
-    char *text = problem_text(problem);
-    json_t *error = connect_error(problem->status == 501 ? "unimplemented" : "invalid_argument", text);
-
-    free(text);
-    return error;
-}
-
-/* NULL for a command that has run to its end. */
-static json_t *end_error(enum command_end end)
-{
-    switch (end) {
-    case COMMAND_TIMED_OUT:
-        return connect_error("deadline_exceeded", "the command ran out of time and was killed");
-    case COMMAND_SUSPENDING:
-        return connect_error("unavailable", "suspending");
-    case COMMAND_TRUNCATED:
-        return connect_error("resource_exhausted", "this reader fell too far behind the command's output");
-    case COMMAND_TERMINATING:
-        return connect_error("unavailable", SANDBOX_GONE);
-    default:
-        return NULL;
-    }
+    if (event->kind == COMMAND_REFUSED)
+        return (struct ending){ status_of_kind(event->refusal.kind), event->refusal.message };
+    return endings[event->kind == COMMAND_END ? event->end : COMMAND_EXITED];
 }
 
 static enum feed_step step(struct feed *feed, struct outlet *outlet, struct evbuffer *scratch)
 {
     struct watch *watch = CONTAINER_OF(feed, struct watch, feed);
     const struct command_event *event = command_stream_next(watch->stream);
-    json_t *error = NULL;
 
     if (!event)
         return FEED_EMPTY;
-    if (event->kind == COMMAND_REFUSED)
-        error = connect_error(connect_code(event->refusal.kind), event->refusal.message);
-    if (event->kind == COMMAND_END)
-        error = end_error(event->end);
-    if (!error) {
-        connect_event(scratch, watch->codec, event);
+
+    struct ending ending = ending_of(event);
+    if (ending.status == GRPC_OK) {
+        connect_event(scratch, watch->rpc.codec, event);
         outlet->send(outlet, scratch);
         if (event->kind != COMMAND_END)
             return FEED_WROTE;
     }
-    end_stream(outlet, error);
+    rpc_end(&watch->rpc, ending.status, ending.message);
     return FEED_FINISHED;
 }
 
 static void keepalive(struct feed *feed, struct outlet *outlet, struct evbuffer *scratch)
 {
-    connect_event(scratch, CONTAINER_OF(feed, struct watch, feed)->codec, NULL);
+    connect_event(scratch, CONTAINER_OF(feed, struct watch, feed)->rpc.codec, NULL);
     outlet->send(outlet, scratch);
 }
 
@@ -97,37 +78,42 @@ static void watch_free(struct feed *feed, UNUSED bool hang_up)
     free(watch);
 }
 
-static void watch_fail(struct watch *watch, json_t *error)
+/* In gRPC's form: a number and the letter of its unit. */
+static bool read_grpc_timeout(struct str text, uint64_t *ms)
 {
-    end_stream(watch->outlet, error);
-    watch_free(&watch->feed, false);
+    static const char letters[] = "HMSmun";
+    static const double unit_ms[] = { 3600e3, 60e3, 1e3, 1, 1e-3, 1e-6 };
+    const char *letter = strchr(letters, text.ptr[text.len - 1]);
+
+    if (!letter || !str_to_u64((struct str){ text.ptr, text.len - 1 }, 99999999, ms))
+        return false;
+    *ms = (uint64_t)((double)*ms * unit_ms[letter - letters]);
+    *ms += *ms == 0;
+    return true;
 }
 
 /* Answers and returns NULL if the request cannot be read. */
-static struct watch *watch_new(const struct exchange *exchange, bool starts)
+static struct watch *watch_new(const struct exchange *exchange, const ProtobufCMessageDescriptor *type)
 {
-    struct problem problem = { 0 };
-    struct codec codec = connect_codec(exchange->call);
-    struct str timeout = http_header(exchange->call, "Connect-Timeout-Ms");
+    struct rpc rpc;
+    json_t *body = rpc_begin(&rpc, exchange, RPC_STREAM, type);
 
-    if (!codec.streaming) {
-        answer_api_error(exchange->outlet, 415, "Content-Type must be application/connect+json or +proto");
+    if (!body)
         return NULL;
-    }
 
+    struct str timeout =
+        http_header(exchange->call, rpc.codec.grpc_web ? "Grpc-Timeout" : "Connect-Timeout-Ms");
     struct watch *watch = NEW(struct watch);
     *watch = (struct watch){
-        .feed = { step, keepalive, watch_free, KEEPALIVE_MS },
-        .e2b = exchange->e2b,
-        .outlet = exchange->outlet,
-        .codec = codec,
-        .body = connect_decode(codec, exchange->body, starts, &problem),
+        .feed = { step, keepalive, watch_free, KEEPALIVE_MS }, .e2b = exchange->e2b, .rpc = rpc, .body = body
     };
-    if (timeout.len > 0 && !str_to_u64(timeout, 9999999999, &watch->timeout_ms))
-        fields_refuse(&problem, 400, NULL, "Connect-Timeout-Ms", "must be a number of at most ten digits");
-    if (!problem.status)
+    if (timeout.len == 0 || (rpc.codec.grpc_web ? read_grpc_timeout(timeout, &watch->timeout_ms)
+                                                : str_to_u64(timeout, 9999999999, &watch->timeout_ms)))
         return watch;
-    watch_fail(watch, problem_error(&problem));
+    rpc_end(&rpc, GRPC_INVALID_ARGUMENT,
+            rpc.codec.grpc_web ? "Grpc-Timeout: must be at most eight digits and a unit"
+                               : "Connect-Timeout-Ms: must be a number of at most ten digits");
+    watch_free(&watch->feed, false);
     return NULL;
 }
 
@@ -151,16 +137,6 @@ static struct str *read_program(const json_t *config, struct command_request *re
     return arguments;
 }
 
-/* As envd does, takes a relative path, or one that starts with ~, from the sandbox's directory. */
-static char *resolve_cwd(struct str cwd, const char *workdir)
-{
-    if (str_starts(cwd, "/"))
-        return str_dup(cwd);
-    if (cwd.len == 0 || str_is(cwd, "~"))
-        return xstrdup(workdir);
-    return xasprintf("%s/%s", workdir, cwd.ptr + (str_starts(cwd, "~/") ? 2 : 0));
-}
-
 static void start(struct watch *watch, const struct tenant *tenant)
 {
     const json_t *config = json_object_get(watch->body, "process");
@@ -168,25 +144,26 @@ static void start(struct watch *watch, const struct tenant *tenant)
     struct vars own = { 0 }, environment = sandbox_environment(tenant->sandbox);
     struct command_request request = { .environment = &environment,
                                        .timeout_ms = watch->timeout_ms,
-                                       .kill_tree = true };
+                                       .kill_tree = true,
+                                       .open_stdin = json_is_true(json_object_get(watch->body, "stdin")),
+                                       .own_vars = &own,
+                                       .tag = field_string(watch->body, "tag", &problem) };
     struct str *arguments = read_program(config, &request, &problem);
-    struct str given_cwd = field_string(config, "cwd", &problem);
-    char *cwd = resolve_cwd(given_cwd, sandbox_workdir(tenant->sandbox));
+    char *cwd = path_resolve(field_string(config, "cwd", &problem), sandbox_workdir(tenant->sandbox));
 
     request.cwd = str_from(cwd);
     field_vars(config, "envs", &own, &problem);
     vars_merge(&environment, &own);
-    if (str_has_nul(given_cwd))
+    if (!cwd)
         fields_refuse(&problem, 400, NULL, "cwd", "must not hold NUL");
     if (json_is_object(json_object_get(watch->body, "pty")))
         fields_refuse(&problem, 501, NULL, "pty", "this agent has no terminals");
-    if (json_is_true(json_object_get(watch->body, "stdin")))
-        fields_refuse(&problem, 501, NULL, "stdin", "this agent gives commands an empty standard input");
 
     if (problem.status) {
-        watch_fail(watch, problem_error(&problem));
+        rpc_end_with_problem(&watch->rpc, &problem);
+        watch_free(&watch->feed, false);
     } else {
-        struct relay *relay = relay_start(watch->e2b->agent->loop, &watch->feed, watch->outlet);
+        struct relay *relay = relay_start(watch->e2b->agent->loop, &watch->feed, watch->rpc.outlet);
 
         watch->stream = commands_start(tenant->commands, &request, relay_wake, relay);
     }
@@ -205,15 +182,17 @@ static void on_envd(struct envd_waiter *waiter, const char *error)
 {
     struct watch *watch = CONTAINER_OF(waiter, struct watch, waiter);
 
-    if (error || watch->hung_up)
-        watch_fail(watch, connect_error("unavailable", error ? error : "the caller has left"));
-    else
+    if (error || watch->hung_up) {
+        rpc_end(&watch->rpc, GRPC_UNAVAILABLE, error ? error : "the caller has left");
+        watch_free(&watch->feed, false);
+    } else {
         start(watch, watch->e2b->agent->tenant);
+    }
 }
 
 void route_start_process(const struct exchange *exchange)
 {
-    struct watch *watch = watch_new(exchange, true);
+    struct watch *watch = watch_new(exchange, &envd__start_request__descriptor);
 
     if (!watch)
         return;
@@ -221,66 +200,20 @@ void route_start_process(const struct exchange *exchange)
         start(watch, exchange->tenant);
         return;
     }
-    watch->outlet->notify = on_news;
-    watch->outlet->writer = watch;
+    exchange->outlet->notify = on_news;
+    exchange->outlet->writer = watch;
     watch->waiter.done = on_envd;
     envd_refresh(exchange->e2b->envd, http_header(exchange->call, "X-Access-Token"), &watch->waiter);
 }
 
-/* 0, which no process has, unless the request selects one by its id. */
-static uint32_t selected_pid(const json_t *body)
-{
-    json_int_t pid = json_integer_value(json_object_get(json_object_get(body, "process"), "pid"));
-
-    return pid > 0 && pid <= UINT32_MAX ? (uint32_t)pid : 0;
-}
-
 void route_connect_process(const struct exchange *exchange)
 {
-    struct watch *watch = watch_new(exchange, false);
+    struct watch *watch = watch_new(exchange, &envd__select_request__descriptor);
 
     if (!watch)
         return;
 
-    struct relay *relay = relay_start(exchange->e2b->agent->loop, &watch->feed, watch->outlet);
-    watch->stream =
-        commands_connect(exchange->tenant->commands, selected_pid(watch->body), 0, relay_wake, relay);
-}
-
-static int read_signal(const json_t *body, struct problem *problem)
-{
-    const json_t *signal = json_object_get(body, "signal");
-
-    if (json_integer_value(signal) == SIGKILL || str_is(json_str(signal), "SIGNAL_SIGKILL"))
-        return SIGKILL;
-    if (json_integer_value(signal) != SIGTERM && !str_is(json_str(signal), "SIGNAL_SIGTERM"))
-        fields_refuse(problem, 400, NULL, "signal", "must be SIGNAL_SIGTERM or SIGNAL_SIGKILL");
-    return SIGTERM;
-}
-
-void route_signal_process(const struct exchange *exchange)
-{
-    struct problem problem = { 0 };
-    struct codec codec = connect_codec(exchange->call);
-
-    if (!codec.content_type || codec.streaming) {
-        answer_api_error(exchange->outlet, 415, "Content-Type must be application/json or application/proto");
-        return;
-    }
-
-    json_t *body = connect_decode(codec, exchange->body, false, &problem);
-    uint32_t pid = selected_pid(body);
-    int signal = read_signal(body, &problem);
-    json_decref(body);
-    if (problem.status) {
-        outlet_finish_json(exchange->outlet, 400, problem_error(&problem));
-        return;
-    }
-
-    struct command_refusal refusal = commands_signal(exchange->tenant->commands, pid, signal);
-    if (refusal.kind == KIND_NONE)
-        exchange->outlet->finish(exchange->outlet, 200, codec.protobuf ? STR("") : STR("{}"));
-    else
-        outlet_finish_json(exchange->outlet, refusal.kind == KIND_NOT_FOUND ? 404 : 400,
-                           connect_error(connect_code(refusal.kind), refusal.message));
+    struct relay *relay = relay_start(exchange->e2b->agent->loop, &watch->feed, watch->rpc.outlet);
+    watch->stream = commands_connect(exchange->tenant->commands, selected_pid(exchange->tenant, watch->body),
+                                     0, relay_wake, relay);
 }

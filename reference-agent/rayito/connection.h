@@ -1,8 +1,10 @@
-/* What the server's parts share: server.c accepts, request.c reads calls and answer.c writes them. */
+/* What the server's parts share: server.c accepts, request.c and intake.c read calls, and answer.c writes
+ * them. */
 #pragma once
 
 #include <sys/queue.h>
 
+#include "common/grpc/message.h"
 #include "common/grpc/pump.h"
 #include "rayito/server.h"
 
@@ -41,11 +43,23 @@ struct grpc_stream {
     size_t held_bytes;     /* its share of the server's arriving_bytes */
     bool overflowed;       /* a limit was passed, and the rest is dropped */
     struct answer *answer; /* NULL while the request is arriving */
+    struct grpc_intake *intake;
+};
+
+struct grpc_intake {
+    struct grpc_stream *stream; /* NULL once it has closed */
+    struct evbuffer *bytes;
+    size_t unconsumed_bytes; /* for which the window has not been reopened */
+    bool ended;
+    void (*wake)(void *reader);
+    void *reader;
 };
 
 /* The callbacks of a session whose user data is a connection. The caller frees them. */
 nghttp2_session_callbacks *request_callbacks(void);
 void grpc_stream_free(struct grpc_stream *stream);
+/* What it means to have found this where a message had to be. */
+struct grpc_flaw request_flaw(enum grpc_unframed found);
 
 /* An answer lives until its writer has ended it and its stream has let go of it. */
 struct answer *answer_new(struct connection *connection, int32_t stream_id);

@@ -44,6 +44,7 @@ struct call {
     struct outlet *outlet;
     struct arena *arena;
     const void *request; /* the method's message */
+    const struct grpc_request *arrival;
 };
 
 /* Each finishes the outlet. */
@@ -51,6 +52,8 @@ void finish_with(struct outlet *outlet, const ProtobufCMessage *message);
 void finish_status(struct outlet *outlet, enum grpc_status status, const char *text);
 void finish_refused(struct outlet *outlet, enum refusal_kind kind, const char *text);
 
+/* False once it has finished the outlet. `user` may be NULL. */
+bool admit_user(struct outlet *outlet, const Rayito__User *user);
 /* Adds a request's `envs`. False if one cannot be a variable. */
 bool decode_vars(Rayito__Entry *const *entries, size_t count, struct vars *vars);
 
@@ -66,6 +69,17 @@ void serve_destroy_context(const struct call *call);
 void serve_start(const struct call *call);
 void serve_connect(const struct call *call);
 void serve_send_signal(const struct call *call);
+void serve_send_input(const struct call *call);
+void serve_close_stdin(const struct call *call);
+void serve_list_processes(const struct call *call);
+
+void serve_read(const struct call *call);
+void serve_write(const struct call *call);
+void serve_stat(const struct call *call);
+void serve_list_dir(const struct call *call);
+void serve_make_dir(const struct call *call);
+void serve_move(const struct call *call);
+void serve_remove(const struct call *call);
 
 /* Takes over `fd`. */
 struct hooks *hooks_new(struct rayito *rayito, int fd);

@@ -1,4 +1,4 @@
-/* ProcessService's Start, Connect and SendSignal. */
+/* ProcessService. */
 #include "commands/commands.h"
 #include "rayito/dialect.h"
 #include "relay/relay.h"
@@ -131,6 +131,9 @@ static void start(const struct call *call, const Rayito__StartRequest *request, 
         .timeout_ms = request->timeout_ms,
         .cpu_seconds = call->rayito->payload.cpu_seconds,
         .kill_tree = request->kill_tree,
+        .open_stdin = request->open_stdin,
+        .own_vars = vars,
+        .tag = pb_str(request->tag),
     };
     struct relay *relay;
     struct process_feed *process = feed_new(call, &relay);
@@ -145,18 +148,12 @@ static void start(const struct call *call, const Rayito__StartRequest *request, 
 void serve_start(const struct call *call)
 {
     const Rayito__StartRequest *request = call->request;
-    struct str user = request->user ? pb_str(request->user->username) : STR("");
     struct vars vars = { 0 };
 
+    if (!admit_user(call->outlet, request->user))
+        return;
     if (!request->process)
         finish_status(call->outlet, GRPC_INVALID_ARGUMENT, "process is missing");
-    else if (str_is(user, "root"))
-        finish_status(call->outlet, GRPC_PERMISSION_DENIED, "commands cannot ask to run as root");
-    else if (user.len > 0 && !str_is(user, "user"))
-        finish_status(call->outlet, GRPC_INVALID_ARGUMENT,
-                      "the only user is `user`, which stands for the agent's own account");
-    else if (request->open_stdin)
-        finish_status(call->outlet, GRPC_UNIMPLEMENTED, "this agent gives commands no standard input");
     else if (!decode_vars(request->process->envs, request->process->n_envs, &vars))
         finish_status(call->outlet, GRPC_INVALID_ARGUMENT, refusal_message(REFUSED_BAD_VARS));
     else
@@ -174,14 +171,71 @@ void serve_connect(const struct call *call)
         commands_connect(call->tenant->commands, request->pid, request->from_seq, relay_wake, relay);
 }
 
-void serve_send_signal(const struct call *call)
+static void acknowledge(void *outlet, struct command_refusal refusal)
 {
-    const Rayito__SendSignalRequest *request = call->request;
-    struct command_refusal refusal = commands_signal(call->tenant->commands, request->pid, request->signal);
     Rayito__Empty empty = RAYITO__EMPTY__INIT;
 
     if (refusal.kind != KIND_NONE)
-        finish_refused(call->outlet, refusal.kind, refusal.message);
+        finish_refused(outlet, refusal.kind, refusal.message);
     else
-        finish_with(call->outlet, &empty.base);
+        finish_with(outlet, &empty.base);
+}
+
+void serve_send_signal(const struct call *call)
+{
+    const Rayito__SendSignalRequest *request = call->request;
+
+    acknowledge(call->outlet, commands_signal(call->tenant->commands, request->pid, request->signal));
+}
+
+void serve_send_input(const struct call *call)
+{
+    const Rayito__SendInputRequest *request = call->request;
+    struct str data = pb_str(request->data);
+
+    commands_send_input(call->tenant->commands, request->pid, &data, acknowledge, call->outlet);
+}
+
+void serve_close_stdin(const struct call *call)
+{
+    const Rayito__CloseStdinRequest *request = call->request;
+
+    commands_send_input(call->tenant->commands, request->pid, NULL, acknowledge, call->outlet);
+}
+
+static Rayito__ProcessInfo *encode_info(struct arena *arena, const struct command_info *command)
+{
+    Rayito__ProcessInfo *info = ARENA_NEW(arena, Rayito__ProcessInfo);
+    Rayito__ProcessConfig *config = ARENA_NEW(arena, Rayito__ProcessConfig);
+
+    rayito__process_config__init(config);
+    config->cmd = pb_bytes(command->program);
+    config->has_cwd_case = RAYITO__PROCESS_CONFIG__HAS_CWD_CWD;
+    config->cwd = pb_bytes(command->cwd);
+    config->n_args = command->argument_count;
+    config->args = pb_bytes_array(arena, command->arguments, command->argument_count);
+    config->envs = arena_alloc(arena, command->own_vars.count + 1, sizeof(*config->envs));
+    for (const struct var *var = command->own_vars.items; config->n_envs < command->own_vars.count; var++)
+        config->envs[config->n_envs++] = pb_entry(arena, str_from(var->name), str_from(var->value));
+    rayito__process_info__init(info);
+    info->pid = (uint32_t)command->pid;
+    info->config = config;
+    info->kind = RAYITO__PROCESS_KIND__PROCESS;
+    info->tag = pb_bytes(command->tag);
+    if (command->tag.len > 0)
+        info->has_tag_case = RAYITO__PROCESS_INFO__HAS_TAG_TAG;
+    return info;
+}
+
+void serve_list_processes(const struct call *call)
+{
+    const struct command_info *commands[COMMANDS_MAX_RUNNING];
+    Rayito__ProcessInfo *infos[COMMANDS_MAX_RUNNING];
+    Rayito__ListResponse response = RAYITO__LIST_RESPONSE__INIT;
+
+    response.processes = infos;
+    response.n_processes = commands_list(call->tenant->commands, commands);
+    for (size_t i = 0; i < response.n_processes; i++)
+        infos[i] = encode_info(call->arena, commands[i]);
+    finish_with(call->outlet, &response.base);
 }

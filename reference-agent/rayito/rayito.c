@@ -6,6 +6,7 @@
 #include "common/utf8.h"
 #include "http/guard.h"
 #include "rayito/dialect.h"
+#include "relay/status.h"
 
 static const struct method {
     const char *path;
@@ -27,6 +28,18 @@ static const struct method {
     { "/rayito.v1.ProcessService/Connect", &rayito__connect_request__descriptor, serve_connect, false },
     { "/rayito.v1.ProcessService/SendSignal", &rayito__send_signal_request__descriptor, serve_send_signal,
       false },
+    { "/rayito.v1.ProcessService/SendInput", &rayito__send_input_request__descriptor, serve_send_input,
+      false },
+    { "/rayito.v1.ProcessService/CloseStdin", &rayito__close_stdin_request__descriptor, serve_close_stdin,
+      false },
+    { "/rayito.v1.ProcessService/List", &rayito__empty__descriptor, serve_list_processes, false },
+    { "/rayito.v1.FilesystemService/Read", &rayito__stat_request__descriptor, serve_read, false },
+    { "/rayito.v1.FilesystemService/Write", &rayito__write_request__descriptor, serve_write, false },
+    { "/rayito.v1.FilesystemService/Stat", &rayito__stat_request__descriptor, serve_stat, false },
+    { "/rayito.v1.FilesystemService/ListDir", &rayito__list_dir_request__descriptor, serve_list_dir, false },
+    { "/rayito.v1.FilesystemService/MakeDir", &rayito__stat_request__descriptor, serve_make_dir, false },
+    { "/rayito.v1.FilesystemService/Move", &rayito__move_request__descriptor, serve_move, false },
+    { "/rayito.v1.FilesystemService/Remove", &rayito__remove_request__descriptor, serve_remove, false },
     { "/rayito.v1.LifecycleService/SetTimeout", &rayito__set_timeout_request__descriptor, serve_set_timeout,
       false },
 };
@@ -48,18 +61,21 @@ void finish_with(struct outlet *outlet, const ProtobufCMessage *message)
 
 void finish_refused(struct outlet *outlet, enum refusal_kind kind, const char *text)
 {
-    static const enum grpc_status statuses[] = {
-        [KIND_INVALID_ARGUMENT] = GRPC_INVALID_ARGUMENT,
-        [KIND_NOT_FOUND] = GRPC_NOT_FOUND,
-        [KIND_UNIMPLEMENTED] = GRPC_UNIMPLEMENTED,
-        [KIND_RESOURCE_EXHAUSTED] = GRPC_RESOURCE_EXHAUSTED,
-        [KIND_FAILED_PRECONDITION] = GRPC_FAILED_PRECONDITION,
-        [KIND_ABORTED] = GRPC_ABORTED,
-        [KIND_OUT_OF_RANGE] = GRPC_OUT_OF_RANGE,
-        [KIND_UNAVAILABLE] = GRPC_UNAVAILABLE,
-    };
+    finish_status(outlet, status_of_kind(kind), text);
+}
 
-    finish_status(outlet, statuses[kind], text);
+bool admit_user(struct outlet *outlet, const Rayito__User *user)
+{
+    struct str name = user ? pb_str(user->username) : STR("");
+
+    if (name.len == 0 || str_is(name, "user"))
+        return true;
+    if (str_is(name, "root"))
+        finish_status(outlet, GRPC_PERMISSION_DENIED, "a call cannot ask to run as root");
+    else
+        finish_status(outlet, GRPC_INVALID_ARGUMENT,
+                      "the only user is `user`, which stands for the agent's own account");
+    return false;
 }
 
 bool decode_vars(Rayito__Entry *const *entries, size_t count, struct vars *vars)
@@ -83,11 +99,12 @@ static const struct method *find_method(const char *path)
     return NULL;
 }
 
-static void serve(struct rayito *rayito, const struct method *method, struct str body, struct outlet *outlet)
+static void serve(struct rayito *rayito, const struct method *method, const struct grpc_request *request,
+                  struct outlet *outlet)
 {
-    struct call call = { rayito, rayito->agent->tenant, outlet, arena_new(), NULL };
+    struct call call = { rayito, rayito->agent->tenant, outlet, arena_new(), NULL, request };
 
-    call.request = pb_decode(call.arena, method->request, body);
+    call.request = pb_decode(call.arena, method->request, buffer_str(request->wire.body));
     if (!call.request)
         finish_status(outlet, GRPC_INTERNAL, "the request is not this method's protobuf message");
     else if (!call.tenant && !method->is_open)
@@ -122,13 +139,11 @@ static void on_request(void *arg, struct grpc_request *request, struct outlet *o
     if (verdict != TOKEN_OK)
         finish_status(outlet, GRPC_UNAUTHENTICATED, token_message(verdict));
     else if (!method)
-        finish_status(outlet, GRPC_UNIMPLEMENTED,
-                      "this agent serves only Health, CodeService, SetTimeout, and ProcessService's Start, "
-                      "Connect and SendSignal");
-    else if (request->flaw != GRPC_OK)
-        finish_status(outlet, request->flaw, request->flaw_text);
+        finish_status(outlet, GRPC_UNIMPLEMENTED, "this agent does not serve this method");
+    else if (request->flaw.status != GRPC_OK)
+        finish_status(outlet, request->flaw.status, request->flaw.text);
     else
-        serve(rayito, method, buffer_str(request->wire.body), outlet);
+        serve(rayito, method, request, outlet);
 }
 
 struct rayito *rayito_new(struct agent *agent, struct service *service, struct wire *wire,

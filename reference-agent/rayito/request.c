@@ -1,6 +1,7 @@
 /* Collects a stream's headers and first message, and hands them to the server's handler. The handler runs
  * as soon as that message is whole, so that a client which streams requests is refused rather than kept
- * waiting. Whatever follows is read and dropped: some clients lose a status that comes with a reset. */
+ * waiting. Unless it opens an intake, whatever follows is read and dropped: some clients lose a status that
+ * comes with a reset. */
 #include <event2/http.h>
 
 #include "common/grpc/message.h"
@@ -19,6 +20,8 @@ static void drop_request(struct grpc_stream *stream)
 void grpc_stream_free(struct grpc_stream *stream)
 {
     LIST_REMOVE(stream, link);
+    if (stream->intake)
+        stream->intake->stream = NULL;
     if (stream->answer)
         answer_let_go(stream->answer);
     drop_request(stream);
@@ -52,17 +55,20 @@ static void refuse(struct grpc_stream *stream, enum grpc_status status, const ch
     outlet->finish(outlet, (int)status, str_from(text));
 }
 
-static void dispatch(struct grpc_stream *stream, bool ended)
+struct grpc_flaw request_flaw(enum grpc_unframed found)
 {
-    static const struct {
-        enum grpc_status status;
-        const char *text;
-    } flaws[] = {
+    static const struct grpc_flaw flaws[] = {
         [GRPC_MESSAGE] = { GRPC_OK, "" },
         [GRPC_NEED_MORE] = { GRPC_INTERNAL, "the request ended before its message was whole" },
         [GRPC_TOO_LARGE] = { GRPC_RESOURCE_EXHAUSTED, "the request message exceeds 4194304 bytes" },
         [GRPC_COMPRESSED] = { GRPC_UNIMPLEMENTED, "compressed messages are not supported" },
     };
+
+    return flaws[found];
+}
+
+static void dispatch(struct grpc_stream *stream, bool ended)
+{
     struct grpc_server *server = stream->connection->server;
     struct evbuffer *message = buffer_new();
     enum grpc_unframed found = grpc_unframe(stream->body, GRPC_MAX_REQUEST_BYTES, message);
@@ -71,8 +77,9 @@ static void dispatch(struct grpc_stream *stream, bool ended)
         struct grpc_request request = {
             .wire = { WIRE_GRPC, "POST", evhttp_find_header(&stream->headers, ":path"), &stream->headers,
                       message },
-            .flaw = flaws[found].status,
-            .flaw_text = flaws[found].text,
+            .flaw = request_flaw(found),
+            .stream = stream,
+            .ended = ended,
         };
 
         server->handle(server->arg, &request, start_answer(stream));
@@ -159,6 +166,13 @@ static struct grpc_stream *arriving(nghttp2_session *session, int32_t id)
     return stream && !stream->answer ? stream : NULL;
 }
 
+static struct grpc_intake *intake_of(nghttp2_session *session, int32_t id)
+{
+    const struct grpc_stream *stream = nghttp2_session_get_stream_user_data(session, id);
+
+    return stream ? stream->intake : NULL;
+}
+
 static int on_header(nghttp2_session *session, const nghttp2_frame *frame, const uint8_t *name,
                      size_t name_len, const uint8_t *value, size_t value_len, UNUSED uint8_t flags,
                      UNUSED void *arg)
@@ -178,7 +192,15 @@ static int on_data(nghttp2_session *session, UNUSED uint8_t flags, int32_t id, c
                    size_t len, UNUSED void *arg)
 {
     struct grpc_stream *stream = arriving(session, id);
+    struct grpc_intake *intake = intake_of(session, id);
 
+    nghttp2_session_consume_connection(session, len);
+    if (intake) {
+        evbuffer_add(intake->bytes, data, len);
+        intake->unconsumed_bytes += len;
+        return 0;
+    }
+    nghttp2_session_consume_stream(session, id, len);
     if (stream && hold(stream, len))
         evbuffer_add(stream->body, data, len);
     else if (stream)
@@ -197,10 +219,16 @@ static int on_frame(nghttp2_session *session, const nghttp2_frame *frame, void *
         return 0;
 
     struct grpc_stream *stream = arriving(session, frame->hd.stream_id);
+    struct grpc_intake *intake = intake_of(session, frame->hd.stream_id);
+    bool ended = frame->hd.flags & NGHTTP2_FLAG_END_STREAM;
+    if (intake) {
+        intake->ended |= ended;
+        intake->wake(intake->reader);
+    }
     if (stream && is_head)
         check_head(stream);
     if (stream && !stream->answer)
-        dispatch(stream, frame->hd.flags & NGHTTP2_FLAG_END_STREAM);
+        dispatch(stream, ended);
     return 0;
 }
 

@@ -31,6 +31,20 @@ static void on_no_preface(UNUSED evutil_socket_t fd, UNUSED short what, void *co
     connection_free(connection);
 }
 
+/* Windows are reopened by hand, so that an upload goes no faster than the disk. */
+static void open_session(struct connection *connection)
+{
+    nghttp2_option *option;
+
+    if (nghttp2_option_new(&option) != 0)
+        abort();
+    nghttp2_option_set_no_auto_window_update(option, true);
+    if (nghttp2_session_server_new2(&connection->session, connection->server->callbacks, connection,
+                                    option) != 0)
+        abort();
+    nghttp2_option_del(option);
+}
+
 static void greet(struct connection *connection)
 {
     static const char full[] = "too many connections (256)";
@@ -68,8 +82,7 @@ static void on_accept(UNUSED struct evconnlistener *listener, evutil_socket_t fd
     connection->server = server;
     LIST_INSERT_HEAD(&server->connections, connection, link);
     server->connection_count++;
-    if (nghttp2_session_server_new(&connection->session, server->callbacks, connection) != 0)
-        abort();
+    open_session(connection);
     greet(connection);
     connection->pump = pump_new(socket, true, connection->session, on_closed, connection);
     connection->preface_due = must(evtimer_new(server->loop, on_no_preface, connection));

@@ -1,4 +1,4 @@
-/* A gRPC server on nghttp2, for calls whose request is one message. It knows no service. */
+/* A gRPC server on nghttp2. It knows no service. */
 #pragma once
 
 #include <event2/event.h>
@@ -15,15 +15,34 @@ enum {
     GRPC_ARRIVAL_SECONDS = 30,                   /* for a connection's preface, and for a request */
 };
 
+/* Why a message could not be read, unless the status is GRPC_OK. */
+struct grpc_flaw {
+    enum grpc_status status;
+    const char *text;
+};
+
+/* A call whose first message has arrived. */
 struct grpc_request {
     struct wire_request wire; /* its headers include ":authority" */
-    /* Unless GRPC_OK, the body could not be read. The handler reports that after its own checks. */
-    enum grpc_status flaw;
-    const char *flaw_text;
+    struct grpc_flaw flaw;    /* the handler reports it after its own checks */
+    struct grpc_stream *stream;
+    bool ended; /* the client has sent all */
 };
 
 /* The request is borrowed for the call. */
 typedef void grpc_handler(void *arg, struct grpc_request *request, struct outlet *outlet);
+
+/* For a request that is a stream. Without an intake, all but the first message is dropped. */
+struct grpc_intake;
+enum intake_news { INTAKE_MESSAGE, INTAKE_WAIT, INTAKE_END, INTAKE_FLAW };
+
+/* Call it from the handler. `wake` must only schedule the next pull. */
+struct grpc_intake *grpc_intake_open(const struct grpc_request *request, void (*wake)(void *reader),
+                                     void *reader);
+/* Starts with the first message. */
+enum intake_news grpc_intake_next(struct grpc_intake *intake, struct evbuffer *message,
+                                  struct grpc_flaw *flaw);
+void grpc_intake_close(struct grpc_intake *intake);
 
 struct grpc_server;
 

@@ -1,1 +1,1 @@
-folder_library(agent_relay agent_core)
+folder_library(agent_relay agent_core agent_files)

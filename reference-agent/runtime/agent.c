@@ -11,7 +11,9 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "common/log.h"
+#include "files/disk.h"
 #include "kernels/kernel.h"
+#include "runtime/home.h"
 
 /* A socket's path has 107 bytes, and the kernels' sockets lie two folders below this one. */
 enum { TMPDIR_MAX_CHARS = 64 };
@@ -26,7 +28,9 @@ struct site {
     struct runtime *runtime;
     struct event *timer;
     char *home;
-    bool temporary, closing, closed;
+    char *rubbish; /* the folder to remove at its end, or NULL */
+    struct disk_job clean_up;
+    bool shares_home, closing, closed;
 };
 
 struct runtime {
@@ -35,6 +39,7 @@ struct runtime {
     struct image *image;
     struct launcher *launcher;
     char *folder, *workdir;
+    struct shared_home home;
     struct event *signals[COUNT(stop_signals)];
     LIST_HEAD(, site) sites;
     unsigned sites_made;
@@ -103,35 +108,51 @@ static struct kernel *start(struct host *host, struct context *context, const st
     return kernel_start(site->runtime->launcher, context, language, site->home, cwd, vars);
 }
 
-static void on_timer(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
+static void remove_rubbish(struct disk_job *job)
 {
-    struct site *site = arg;
+    const struct site *site = CONTAINER_OF(job, struct site, clean_up);
+
+    if (site->rubbish)
+        folder_remove(site->rubbish);
+}
+
+static void on_cleaned_up(struct disk_job *job)
+{
+    struct site *site = CONTAINER_OF(job, struct site, clean_up);
     struct runtime *runtime = site->runtime;
 
-    if (!site->closed) {
-        sandbox_tick(site->tenant.sandbox);
-        return;
-    }
-    sandbox_free(site->tenant.sandbox);
-    if (site->temporary)
-        folder_remove(site->home);
     LIST_REMOVE(site, link);
     event_free(site->timer);
+    free(site->rubbish);
     free(site->home);
     free(site);
     if (runtime->shutting_down && LIST_EMPTY(&runtime->sites))
         event_base_loopexit(runtime->agent.loop, NULL);
 }
 
+static void on_timer(UNUSED evutil_socket_t fd, UNUSED short what, void *arg)
+{
+    struct site *site = arg;
+
+    if (!site->closed) {
+        sandbox_tick(site->tenant.sandbox);
+        return;
+    }
+    evtimer_del(site->timer);
+    sandbox_free(site->tenant.sandbox);
+    site->clean_up = (struct disk_job){ .work = remove_rubbish, .done = on_cleaned_up };
+    disk_close(site->tenant.disk, &site->clean_up);
+}
+
 /* `home` is NULL for a temporary one. */
-static struct tenant *open_site(struct runtime *runtime, const char *home, const struct vars *own_vars)
+static struct site *open_site(struct runtime *runtime, const char *home, const struct vars *own_vars)
 {
     struct site *site = NEW(struct site);
     struct vars base = { 0 }, vars = { 0 };
 
     site->runtime = runtime;
-    site->temporary = !home;
     site->home = home ? xstrdup(home) : xasprintf("%s/home%u", runtime->folder, ++runtime->sites_made);
+    site->rubbish = home ? NULL : xstrdup(site->home);
     site->timer = must(evtimer_new(runtime->agent.loop, on_timer, site));
     site->host = (struct host){
         .now_ms = now_ms,
@@ -152,6 +173,7 @@ static struct tenant *open_site(struct runtime *runtime, const char *home, const
     vars_set(&base, "HOME", site->home);
     vars_merge(&vars, &runtime->agent.options->vars);
     vars_merge(&vars, own_vars);
+    site->tenant.disk = disk_new(runtime->agent.loop);
     site->tenant.commands = commands_new(runtime->agent.loop);
     site->tenant.sandbox = sandbox_open(&site->host, &(struct sandbox_config){
                                                          .languages = runtime->image->languages,
@@ -162,7 +184,7 @@ static struct tenant *open_site(struct runtime *runtime, const char *home, const
                                                      });
     vars_clear(&base);
     vars_clear(&vars);
-    return &site->tenant;
+    return site;
 }
 
 static struct runtime *runtime_of(struct agent *agent)
@@ -172,7 +194,14 @@ static struct runtime *runtime_of(struct agent *agent)
 
 struct tenant *agent_open_tenant(struct agent *agent, const struct vars *vars)
 {
-    return open_site(runtime_of(agent), NULL, vars);
+    struct shared_home *home = &runtime_of(agent)->home;
+
+    if (home->path)
+        home_enter(home);
+
+    struct site *site = open_site(runtime_of(agent), home->path, vars);
+    site->shares_home = home->path;
+    return &site->tenant;
 }
 
 void agent_close_tenant(struct agent *agent, struct tenant *tenant)
@@ -184,6 +213,8 @@ void agent_close_tenant(struct agent *agent, struct tenant *tenant)
     site->closing = true;
     if (agent->tenant == tenant)
         agent->tenant = NULL;
+    if (site->shares_home)
+        site->rubbish = home_leave(&site->runtime->home);
     commands_free(tenant->commands);
     sandbox_close(tenant->sandbox);
 }
@@ -235,8 +266,10 @@ struct agent *agent_new(const struct options *options)
     struct agent *agent = &runtime->agent;
 
     runtime->image = image_load(options->image);
-    if (!runtime->image || !make_folders(runtime, options->workdir)) {
+    if (!runtime->image || (options->home && !home_prepare(&runtime->home, options->home)) ||
+        !make_folders(runtime, options->workdir)) {
         image_free(runtime->image);
+        free(runtime->home.path);
         free(runtime->workdir);
         free(runtime);
         return NULL;
@@ -260,7 +293,7 @@ struct agent *agent_new(const struct options *options)
 void agent_start(struct agent *agent, struct agent_callbacks callbacks)
 {
     runtime_of(agent)->callbacks = callbacks;
-    agent->tenant = open_site(runtime_of(agent), runtime_of(agent)->workdir, NULL);
+    agent->tenant = &open_site(runtime_of(agent), runtime_of(agent)->workdir, NULL)->tenant;
 }
 
 int agent_run(struct agent *agent)
@@ -284,6 +317,7 @@ void agent_free(struct agent *agent)
     event_base_free(agent->loop);
     folder_remove(runtime->folder);
     image_free(runtime->image);
+    free(runtime->home.path);
     free(runtime->folder);
     free(runtime->workdir);
     free(runtime);

@@ -7,11 +7,13 @@
 #include "runtime/options.h"
 
 struct commands;
+struct disk;
 
-/* A live sandbox and the plain processes that run in it. */
+/* A live sandbox, the plain processes that run in it, and its work on files. */
 struct tenant {
     struct sandbox *sandbox;
     struct commands *commands;
+    struct disk *disk;
 };
 
 struct agent {
@@ -21,8 +23,8 @@ struct agent {
     uint64_t started_ms;   /* by the monotonic clock */
 };
 
-/* A further sandbox, in a fresh directory, with `vars` laid over those of --env. It takes cells at
- * once; they wait for its kernels. */
+/* A further sandbox, in a fresh directory or that of --home, with `vars` laid over those of --env. It takes
+ * cells at once; they wait for its kernels. */
 struct tenant *agent_open_tenant(struct agent *agent, const struct vars *vars);
 /* Ends its streams and pending replies with REFUSED_TERMINATING, then its processes, then removes its
  * directory. The tenant may not be used again, but its streams must still be closed. */

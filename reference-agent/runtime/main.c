@@ -1,13 +1,15 @@
 /* cellcheck-agent: puts the dialects, the faults and the sandboxes together. */
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 
+#include "common/json.h"
 #include "common/log.h"
 #include "e2b/e2b.h"
 #include "faults/faults.h"
 #include "rayito/rayito.h"
-#include "runtime/agent.h"
+#include "runtime/guest.h"
 
 enum { EXIT_USAGE = 2, WANTED_DESCRIPTORS = 16384 };
 
@@ -43,9 +45,9 @@ static bool listen_on(struct listener *listener, const char *flag, const char *a
     return !problem;
 }
 
-static void announce(void *arg)
+/* The ready line, for the caller to free. */
+static char *describe(const struct program *program)
 {
-    const struct program *program = arg;
     const struct {
         const char *key;
         const struct listener *listener;
@@ -67,18 +69,55 @@ static void announce(void *arg)
     json_object_set_new(line, "languages", names);
     if (program->e2b)
         json_object_set_new(line, "e2b_env", e2b_sdk_variables(program->e2b));
-    json_dumpf(line, stdout, JSON_COMPACT);
+
+    char *text = must(json_dumps(line, JSON_COMPACT));
     json_decref(line);
-    putchar('\n');
+    return text;
+}
+
+static void announce(const struct program *program)
+{
+    char *line = describe(program);
+
+    puts(line);
     fflush(stdout);
+    free(line);
+}
+
+/* A proxy that the user's environment names could not reach the agent, and would be shown its token. */
+static json_t *proxy_exceptions(const json_t *variables)
+{
+    const char *others = getenv("no_proxy") ? getenv("no_proxy") : getenv("NO_PROXY");
+
+    if (others && strcmp(others, "*") == 0)
+        return json_string(others);
+    return json_sprintf("%s,." GUEST_SANDBOX_DOMAIN "%s%s", json_get_str(variables, "CUBE_PROXY_NODE_IP").ptr,
+                        others ? "," : "", others ? others : "");
+}
+
+static void start_command(const struct program *program)
+{
+    json_t *variables = e2b_sdk_variables(program->e2b);
+    char *line = describe(program);
+
+    json_object_update_new(variables, e2b_cube_variables(program->e2b));
+    json_object_set_new(variables, "no_proxy", proxy_exceptions(variables));
+    json_object_set_new(variables, "NO_PROXY", proxy_exceptions(variables));
+    json_object_set_new(variables, "E2B_DEBUG", json_null());
+    json_object_set_new(variables, "CELLCHECK_AGENT", json_string(line));
+    guest_start(program->agent, variables);
+    json_decref(variables);
+    free(line);
 }
 
 static void on_ready(void *arg)
 {
     const struct program *program = arg;
 
-    if (!program->options.hooks)
-        announce(arg);
+    if (program->options.command)
+        start_command(program);
+    else if (!program->options.hooks)
+        announce(program);
 }
 
 static void on_closing(void *arg)
@@ -118,6 +157,8 @@ static int serve(struct program *program, struct faults *faults)
 
     int status = agent_run(agent);
 
+    if (program->options.command && !guest_finish())
+        status = EXIT_FAILURE;
     rayito_free(rayito);
     e2b_free(program->e2b);
     return status;

@@ -10,20 +10,23 @@
 enum { EXIT_USAGE = 2, DEFAULT_ENVD_TIMEOUT_MS = 2000, DEFAULT_MAX_SANDBOXES = 16 };
 
 static const char usage[] =
-    "Usage: cellcheck-agent [OPTION]...\n"
+    "Usage: cellcheck-agent [OPTION]... [-- COMMAND [ARGUMENT]...]\n"
     "Serves real Jupyter kernels through Rayito's gRPC and E2B's HTTP dialect. It runs whatever code it is\n"
     "sent and isolates nothing. When ready, it prints one JSON line with its addresses and token.\n"
+    "With a COMMAND it runs that instead, with E2B's and CubeSandbox's SDKs pointed at the agent, and exits\n"
+    "with its status.\n"
     "\n"
-    "  --image NAME|FILE     poly (default), base, poly-cold, poly-prestart, poly-stock, or a file\n"
+    "  --image NAME|FILE     poly (default), base, poly-cold, poly-prestart, poly-r, poly-stock, or a file\n"
     "  --emulate AGENT       behave as 0.1 or 0.2 (Rayito), e2b or cube\n"
     "  --grpc HOST:PORT      serve gRPC there; port 0 picks a free one\n"
     "  --http HOST:PORT      serve HTTP there\n"
-    "                        (with neither: 127.0.0.1:8080 and 127.0.0.1:49999)\n"
+    "                        (with neither: 127.0.0.1:8080 and 127.0.0.1:49999; free ports with a COMMAND)\n"
     "  --hooks HOST:PORT     serve Rayito's lifecycle hooks; `run` then brings the token\n"
     "  --env NAME=VALUE      a sandbox variable; may be repeated\n"
     "  --envd URL            read sandbox variables from envd's /envs\n"
     "  --envd-timeout SECS   how long to wait for envd (default $ENVD_TIMEOUT, else 2)\n"
     "  --workdir DIR         home and working directory (default: a temporary one)\n"
+    "  --home DIR            the same for all sandboxes that the control API creates\n"
     "  --token-file FILE     use this token instead of a random one\n"
     "  --no-auth             ask for no token; on loopback only\n"
     "  --allow-host NAME     accept this Host name too; may be repeated\n"
@@ -44,6 +47,7 @@ static const struct option flags[] = {
     { "fault", required_argument, NULL, 'f' },
     { "grpc", required_argument, NULL, 'g' },
     { "help", no_argument, NULL, 'h' },
+    { "home", required_argument, NULL, 'O' },
     { "hooks", required_argument, NULL, 'k' },
     { "http", required_argument, NULL, 'H' },
     { "image", required_argument, NULL, 'i' },
@@ -102,7 +106,7 @@ static void take(struct options *options, int flag)
     const char **const texts[] = {
         ['d'] = &options->envd,    ['g'] = &options->grpc,       ['H'] = &options->http,
         ['i'] = &options->image,   ['j'] = &options->journal,    ['k'] = &options->hooks,
-        ['w'] = &options->workdir, ['t'] = &options->token_file,
+        ['w'] = &options->workdir, ['t'] = &options->token_file, ['O'] = &options->home,
     };
 
     switch (flag) {
@@ -145,14 +149,30 @@ static void take(struct options *options, int flag)
     }
 }
 
+static void take_command(struct options *options, char *const *command)
+{
+    if (!command[0])
+        errx(EXIT_USAGE, "a command must follow --");
+    if (options->hooks)
+        errx(EXIT_USAGE, "with --hooks there is no token to give a command");
+    options->command = command;
+    if (!options->grpc && !options->http)
+        options->grpc = "127.0.0.1:0";
+    if (!options->http)
+        options->http = "127.0.0.1:0";
+    PUSH(options->allowed_hosts, options->allowed_host_count) = "*." GUEST_SANDBOX_DOMAIN;
+}
+
 void options_parse(struct options *options, int argc, char **argv)
 {
     const char *envd_timeout = getenv("ENVD_TIMEOUT");
 
     *options = (struct options){ .image = "poly", .max_sandboxes = DEFAULT_MAX_SANDBOXES };
-    for (int flag; (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1;)
+    for (int flag; (flag = getopt_long(argc, argv, "+h", flags, NULL)) != -1;)
         take(options, flag);
-    if (optind < argc)
+    if (strcmp(argv[optind - 1], "--") == 0)
+        take_command(options, argv + optind);
+    else if (optind < argc)
         errx(EXIT_USAGE, "unexpected argument '%s'; see cellcheck-agent --help", argv[optind]);
     if (options->no_auth && options->token_file)
         errx(EXIT_USAGE, "give --token-file or --no-auth, not both");

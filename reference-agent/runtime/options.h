@@ -3,6 +3,9 @@
 
 #include "core/vars.h"
 
+/* With a COMMAND, sandboxes may be addressed as PORT-ID under this name. */
+#define GUEST_SANDBOX_DOMAIN "cellcheck.localhost"
+
 struct options {
     const char *image;               /* a name or a file */
     const char *emulate;             /* NULL for none */
@@ -11,6 +14,7 @@ struct options {
     const char *envd; /* a URL, or NULL */
     uint64_t envd_timeout_ms;
     const char *workdir; /* NULL for a temporary folder */
+    const char *home;    /* of the control API's sandboxes; NULL for a temporary folder each */
     const char *token_file;
     bool no_auth;
     uint64_t max_sandboxes; /* made through the control API */
@@ -21,7 +25,8 @@ struct options {
     const char **faults;
     size_t fault_count;
     bool list_faults;
-    const char *journal; /* a file, or NULL */
+    const char *journal;  /* a file, or NULL */
+    char *const *command; /* what follows --, or NULL */
 };
 
 /* Exits with status 2 on bad usage. The options borrow from argv. */
