@@ -120,11 +120,14 @@ def test_sandboxes_are_separate_and_capped(sandbox):
 
 def test_a_kill_ends_the_running_cell_its_kernel_and_its_directory(sandbox):
     pid, home = printed(sandbox.run_code("import os; print(os.getpid(), os.getcwd())")).split()
+    command = sandbox.commands.run("sleep 600", background=True)
     assert sandbox.is_running()
     with pytest.raises(TimeoutException, match="killed"):
         sandbox.run_code(
             "print(1, flush=True); __import__('time').sleep(600)", on_stdout=lambda _: sandbox.kill()
         )
+    with pytest.raises(TimeoutException, match="was killed or reached"):
+        command.wait()
     assert not sandbox.is_running()
     assert not sandbox.kill()
     with pytest.raises(NotFoundException):

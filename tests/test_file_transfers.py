@@ -7,7 +7,7 @@ import random
 import re
 import resource
 import socket
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from threading import Event
 
@@ -65,7 +65,11 @@ class Grpc:
 
     def read(self, path):
         request = filesystem_pb2.ReadRequest(path=str(path))
-        return (response.chunk for response in self.files.Read(request, metadata=self.stubs.auth))
+        call = self.files.Read(request, metadata=self.stubs.auth)
+        try:
+            yield from (response.chunk for response in call)
+        finally:
+            call.cancel()
 
     def is_healthy(self):
         return self.stubs.health().agent_ready
@@ -152,6 +156,32 @@ def test_a_sandbox_that_ends_takes_its_transfers_with_it(agent, old):
         yield bytes(MIB)
 
     assert client.call("POST", f"/files?path={old}", pieces(), OCTETS).status == 502
+
+
+def test_an_agent_that_stops_leaves_no_draft(start_agent, old):
+    agent = start_agent("--image", "base")
+    headers = OCTETS | {"Content-Length": str(2 * MIB)}
+    with closing(Client(agent).send("POST", f"/files?path={old}", bytes(MIB), headers)):
+        wait_for_draft(old)
+        assert agent.stop() == 0
+
+
+@pytest.mark.parametrize("dialect", [Http, Grpc])
+def test_a_reader_that_leaves_frees_the_file(agent, dialect, tmp_path):
+    def is_open():
+        for descriptor in Path(f"/proc/{agent.process.pid}/fd").iterdir():
+            with suppress(FileNotFoundError):
+                if descriptor.readlink() == path:
+                    return True
+        return False
+
+    path = tmp_path / "sparse"
+    path.touch()
+    os.truncate(path, 4096 * MIB)
+    with closing(dialect(agent).read(path)) as pieces:
+        next(pieces)
+        assert is_open()
+    wait_until(lambda: not is_open())
 
 
 @pytest.mark.parametrize(

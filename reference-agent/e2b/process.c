@@ -1,7 +1,6 @@
 /* The methods of envd's process.Process that stream a command's events: Start and Connect. */
 #include <string.h>
 
-#include "e2b/answer.h"
 #include "e2b/rpc.h"
 #include "files/path.h"
 #include "reference-agent/e2b/process.pb-c.h"
@@ -35,7 +34,8 @@ static struct ending ending_of(const struct command_event *event)
         [COMMAND_SUSPENDING] = { GRPC_UNAVAILABLE, "suspending" },
         [COMMAND_TRUNCATED] = { GRPC_RESOURCE_EXHAUSTED,
                                 "this reader fell too far behind the command's output" },
-        [COMMAND_TERMINATING] = { GRPC_UNAVAILABLE, SANDBOX_GONE },
+        /* In the words that the SDKs use for this themselves. */
+        [COMMAND_TERMINATING] = { GRPC_UNAVAILABLE, "the sandbox was killed or reached its end of life" },
     };
 
     if (event->kind == COMMAND_REFUSED)
