@@ -30,7 +30,10 @@ const again = await Sandbox.connect(sandbox.sandboxId);
 assert.equal((await again.commands.run("echo $GREETING")).stdout, "it's é\n");
 await assert.rejects(again.commands.run("exit 3"), (error) => error instanceof CommandExitError && error.exitCode === 3);
 
-await sandbox.files.write([{ path: "a/é.txt", data: "one" }, { path: "a/b.bin", data: new Uint8Array([0, 255]).buffer }]);
+await sandbox.files.write([
+  { path: "a/é.txt", data: "one" },
+  { path: "a/b.bin", data: new Uint8Array([0, 255]).buffer },
+]);
 await sandbox.files.write("a/streamed", new Blob(["two"]).stream(), { gzip: true });
 assert.equal(await printed("print(open('a/é.txt').read(), open('a/streamed').read())"), "one two\n");
 assert.deepEqual(await sandbox.files.read("a/b.bin", { format: "bytes" }), new Uint8Array([0, 255]));
