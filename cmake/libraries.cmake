@@ -30,6 +30,7 @@ need_library(libprotobuf-c 1.3 proto3)
 need_library(libssl 3.0 SSL_CTX_load_verify_file)
 need_library(libzmq 4.1 ZMQ_ROUTER_HANDOVER)
 need_library(yaml-0.1 0.1 yaml_parser_parse)
+need_library(zlib 1.2.1 "inflating gzip")
 
 set(CMAKE_REQUIRED_DEFINITIONS -D_GNU_SOURCE)
 check_symbol_exists(posix_spawn_file_actions_addclosefrom_np spawn.h HAVE_ADDCLOSEFROM)

@@ -80,7 +80,8 @@ const char **reference_command(struct sandbox *sandbox, const struct sandbox_spe
 /* The pinned kernels come with the scientific stack; a system's own ipykernel need not. */
 static bool has_pinned_kernels(const struct target *target)
 {
-    return names_have(YAML_KEYS("poly", "base", "poly-cold", "poly-prestart", "poly-stock"), target->image) &&
+    return names_have(YAML_KEYS("poly", "base", "poly-cold", "poly-prestart", "poly-r", "poly-stock"),
+                      target->image) &&
            access(arena_adopt(target->arena, path_kernels("bin/python3")), X_OK) == 0;
 }
 
@@ -108,7 +109,7 @@ static void note_features(struct target *target, const struct contract *contract
         PUSH(features.words, features.count) = "scientific";
         PUSH(features.words, features.count) = "warm-stack";
     }
-    if (strcmp(target->image, "poly-prestart") == 0)
+    if (names_have(YAML_KEYS("poly-prestart", "poly-r"), target->image))
         PUSH(features.words, features.count) = "prestarted-javascript";
     PUSH(features.words, features.count) = NULL;
     target->features = arena_adopt(target->arena, features.words);
