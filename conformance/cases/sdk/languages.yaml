@@ -36,7 +36,7 @@ title: A cell's language is not dropped on the way
 clauses: [SDK-LANG-SPELLING]
 sdk: [rayito, rayito-e2b, e2b, cube]
 needs: [bash]
-catches: [driver-drops-language]
+catches: [driver-drops-language, driver-url-raises]
 steps:
   - run: {code: echo $((6 * 7)), language: bash}
     expect:

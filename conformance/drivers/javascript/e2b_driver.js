@@ -9,6 +9,8 @@ import { createInterface } from "node:readline";
 /** @typedef {Record<string, any>} Json */
 
 const PACKAGE = "@e2b/code-interpreter";
+// Earlier releases send only envd's traffic to E2B_SANDBOX_URL, and cells to E2B's domain.
+const FIRST_TO_READ_SANDBOX_URL = "2.7";
 const FORMATS = "text html markdown latex json javascript png jpeg svg pdf data chart extra".split(" ");
 // Past these, what the callbacks saw is not reported beside the returned execution.
 const MAX_ECHOED_CHARACTERS = 65536;
@@ -25,6 +27,8 @@ const KINDS = {
 
 const require = createRequire(join(process.argv[2], "package.json"));
 const sdk = require(PACKAGE);
+/** @type {{version: string}} */
+const { version } = require(join(process.argv[2], "node_modules", PACKAGE, "package.json"));
 /** @type {any} */
 let sandbox;
 
@@ -63,8 +67,8 @@ async function connect({ url, token, headers, sandbox_id }) {
   } finally {
     api.close();
   }
-  // Older releases send only envd's traffic to E2B_SANDBOX_URL, and cells to E2B's domain.
-  Object.defineProperty(sandbox, "jupyterUrl", { value: url });
+  if (version.localeCompare(FIRST_TO_READ_SANDBOX_URL, "en", { numeric: true }) < 0)
+    Object.defineProperty(sandbox, "jupyterUrl", { value: url });
 }
 
 /** @param {Json} result */
@@ -184,7 +188,7 @@ console.log = console.info = console.debug = console.error;
 send({
   protocol: 1,
   sdk: PACKAGE,
-  version: require(join(process.argv[2], "node_modules", PACKAGE, "package.json")).version,
+  version,
   family: "e2b",
   dialect: "http",
   capabilities: ["envs", "language", "contexts", "commands"].concat(

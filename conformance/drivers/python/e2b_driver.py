@@ -12,6 +12,9 @@ import driver
 import e2b_code_interpreter
 from interpreter import Interpreter, Json
 
+# Earlier releases send only envd's traffic to E2B_SANDBOX_URL, and cells to E2B's domain.
+FIRST_TO_READ_SANDBOX_URL = [2, 9]
+
 
 class ControlApi(BaseHTTPRequestHandler):
     """Stands in for E2B's cloud on loopback: `connect` learns the sandbox's tokens from it."""
@@ -57,12 +60,10 @@ class E2B(Interpreter):
             "envdVersion": "0.5.0",
         } | {name: token for name, token in tokens.items() if token}
         url = os.environ["E2B_SANDBOX_URL"] = request["url"]
-
-        class Local(self.sandbox_class):  # type: ignore[name-defined]
-            # Older releases send only envd's traffic to E2B_SANDBOX_URL, and cells to E2B's domain.
-            _jupyter_url = url
-
-        return Local.connect(ControlApi.sandbox["sandboxID"])
+        sandbox_class: Any = self.sandbox_class
+        if [*map(int, re.findall(r"\d+", self.version))] < FIRST_TO_READ_SANDBOX_URL:
+            sandbox_class = type("Local", (sandbox_class,), {"_jupyter_url": url})
+        return sandbox_class.connect(ControlApi.sandbox["sandboxID"])
 
     def context(self, context_id: str) -> Any:
         return e2b_code_interpreter.Context(context_id, "", "")

@@ -71,6 +71,12 @@ def context_wins(run: Run, arguments: Json) -> Any:
     return run(**(without(arguments, "language") if "context" in arguments else arguments))
 
 
+def url_raises(run: Run, arguments: Json) -> Any:
+    sandbox_class = importlib.import_module("e2b_code_interpreter").Sandbox
+    sandbox_class._jupyter_url = property(lambda sandbox: sandbox.no_such_setting)
+    return run(**arguments)
+
+
 def drops(*names: str) -> Fault:
     return lambda run, arguments: run(**without(arguments, *names))
 
@@ -85,6 +91,7 @@ FAULTS: dict[str, Fault] = {
     "driver-refuses-old-agents": refuses_old_agents,
     "driver-context-wins": context_wins,
     "driver-no-grace": lambda run, arguments: run(**arguments, request_timeout=arguments.get("timeout")),
+    "driver-url-raises": url_raises,
     "driver-drops-language": drops("language"),
     "driver-drops-timeout": drops("timeout"),
     "driver-drops-envs": drops("envs"),

@@ -48,6 +48,7 @@ const struct sdk_fault sdk_faults[] = {
     { "driver-refuses-old-agents", "rayito", "demands a Health field that old agents lack" },
     { "driver-context-wins", "rayito", "drops the language when a context is given too" },
     { "driver-no-grace", "rayito", "hangs up at the timeout, before the agent can report it" },
+    { "driver-url-raises", "e2b-python", "raises where it builds a cell's URL" },
     { "driver-drops-language", "e2b-python", "never sends the language" },
     { "driver-drops-timeout", "e2b-python", "ignores the timeout" },
     { "driver-drops-envs", "rayito", "never sends per-call variables" },
