@@ -57,6 +57,19 @@ def test_a_gateways_refusal_is_not_the_agents(suite, agent, status, times, exit_
     assert (f"did not reach the agent (status {status}" in ran.stdout) == (exit_status == 3)
 
 
+@pytest.mark.parametrize(("later", "verdict"), [(None, "passed"), (500, "failed"), (502, "not_measured")])
+def test_a_context_that_does_not_start_counts_only_at_a_second_try(suite, agent, later, verdict):
+    def refusal(paths):
+        if paths[-1] != "/contexts" or "/execute" not in paths:
+            return None
+        return later if paths[paths.index("/execute") :].count("/contexts") > 1 else 500
+
+    suite.add("good", GOOD)
+    with gateway(agent, refusal) as url:
+        suite.run(suite.attach(agent, contract="e2b", url=url))
+    assert suite.verdicts() == {"good": verdict}
+
+
 def test_a_cell_that_may_have_run_is_not_sent_again_to_its_context(suite, agent):
     suite.add("adds", "steps: [{run: x = 0}, {run: x += 1; x, expect: {text: 1}}]")
     with gateway(agent, lambda paths: 502 if cells(paths) == 2 else None, passes_on=True) as url:

@@ -77,6 +77,8 @@ static void finish(const struct running *running, const struct schedule *schedul
     json_t *result = running->result, *target = json_object_get(result, "target");
     size_t sandboxes = 0;
 
+    for (size_t i = 0; i < run->plan->job_count; i++)
+        tally_close(&running->tallies[i]);
     anomalies_charge_once(result);
     for (size_t i = 0; i < run->plan->job_count; i++) {
         blind_give_back(result, running->tallies[i].entry);

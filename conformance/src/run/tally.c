@@ -83,12 +83,14 @@ void tally_withdraw(json_t *entry, const json_t *failure)
         json_object_del(entry, "reason");
 }
 
-static void excuse(json_t *entry)
+/* With `over`, no further try will come. */
+static void excuse(json_t *entry, bool over)
 {
     for (size_t i = json_array_size(json_object_get(entry, "failures")); i-- > 0;) {
         const json_t *failure = json_array_get(json_object_get(entry, "failures"), i);
 
-        if (json_object_get(failure, "excusable") && failure_is_intermittent(failure))
+        if (json_object_get(failure, "excusable") &&
+            (failure_is_intermittent(failure) || (over && count_at(failure, "tries") < 2)))
             tally_withdraw(entry, failure);
     }
 }
@@ -128,10 +130,15 @@ void tally_add(struct tally *tally, json_t *attempt)
     if (reason && json_object_get(entry, "unjudged"))
         json_object_set(entry, "reason", reason);
     state_rates(tally);
-    excuse(entry);
+    excuse(entry, false);
     if (result_verdict(attempt) == VERDICT_NOT_APPLICABLE && !json_object_get(entry, "failures")) {
         json_object_set(entry, "verdict", json_object_get(attempt, "verdict"));
         json_object_del(entry, "unjudged");
     }
     json_decref(attempt);
+}
+
+void tally_close(struct tally *tally)
+{
+    excuse(tally->entry, true);
 }
