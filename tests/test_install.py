@@ -71,5 +71,5 @@ def test_the_package_depends_on_every_library_that_is_loaded(prefix):
     for program in ("cellcheck", "cellcheck-agent", "cellcheck-bash-kernel"):
         sonames = re.findall(r"NEEDED.*\[(lib.*)\]", output("readelf", "--dynamic", prefix / "bin" / program))
         names = {re.sub(r"\.so|[-_.]", "", soname) for soname in sonames}
-        with_other_names = {"libm6", "libcrypto3"}
-        assert {name for name in names - listed - with_other_names if "san" not in name} == set()
+        other_names = {"libm6": "libc6", "libcrypto3": "libssl3", "libz1": "zlib1g"}
+        assert {other_names.get(name, name) for name in names if "san" not in name} - listed == set()
