@@ -164,6 +164,8 @@ clauses:
       opposite; a stored case that names it still loads.
     source: cellcheck
     levels: {all: none}
+    findings:
+      other: A context's variables do not all take effect.
 
   - id: ENV-SANDBOX
     text: A sandbox's variables are visible in each language's default context.
